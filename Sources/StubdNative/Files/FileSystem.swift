@@ -45,9 +45,10 @@ package enum FileSystem {
     package static func makeFolder(_ path: String, isPrivate: Bool = false) throws(FileError) {
         guard FileStatus(path: path)?.kind != .folder else { return }
         if path.parentPath != path { try makeFolder(path.parentPath) }
-        guard mkdir(path, isPrivate ? 0o700 : 0o777) == 0 || FileStatus(path: path)?.kind == .folder else {
-            throw .last
-        }
+        guard mkdir(path, isPrivate ? 0o700 : 0o777) != 0 else { return }
+        // Looking for a folder that another process has just made overwrites errno.
+        let failure = FileError.last
+        guard FileStatus(path: path)?.kind == .folder else { throw failure }
     }
 
     package static func remove(_ path: String) { unlink(path) }
