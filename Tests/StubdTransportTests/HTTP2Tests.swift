@@ -71,6 +71,26 @@ import Testing
         #expect(response["x-mixed"] == "A")
     }
 
+    @Test func aHeadOfAMegabyteIsSentWhole() throws {
+        let value = String(repeating: "v", count: 50_000)
+        var head = ResponseHead.ok
+        for _ in 0..<20 { head.headers.add("a", value) }
+        let server = try TestServer { $0.respond(head, body: "end".bytes) }
+        let client = try RawHTTP2Client(over: server.connect())
+        let response = try client.readResponse(on: client.open("GET", "/"))
+        #expect(response.headers.count { $0.value == value } == 20)
+        #expect(response.text == "end")
+    }
+
+    @Test func framesThatWereOnTheirWayToAResetStreamDoNotEndTheConnection() throws {
+        let server = try TestServer()
+        let client = try RawHTTP2Client(over: server.connect())
+        let upload = try client.open("POST", "/", isWhole: false)
+        try client.cancel(upload)
+        for _ in 0..<2000 { try client.send(body: "a".bytes, on: upload, isLast: false) }
+        #expect(try client.readResponse(on: client.open("GET", "/")).status == 200)
+    }
+
     @Test func aRefusalEndsOnlyItsStream() throws {
         let server = try TestServer(maxBody: 3)
         let client = try RawHTTP2Client(over: server.connect())

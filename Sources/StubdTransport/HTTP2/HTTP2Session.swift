@@ -47,6 +47,7 @@ final class HTTP2Session {
         nghttp2_option_set_max_continuations(option, 1024)
         nghttp2_option_set_max_send_header_block_length(option, 16 << 20)
         nghttp2_option_set_stream_reset_rate_limit(option, 1_000_000, 100_000)
+        stubd_limit_glitches(option, 1_000_000, 100_000)
         nghttp2_option_set_no_closed_streams(option, 1)
         stubd_allow_padded_values(option)
     }
