@@ -2,21 +2,35 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
+#include <sys/sysctl.h>
+
 static inline struct timespec stubd_modified(const struct stat *status) { return status->st_mtimespec; }
 static inline struct timespec stubd_changed(const struct stat *status) { return status->st_ctimespec; }
+
+// macOS reports no hard limit on descriptors, but has one.
+static inline rlim_t stubd_most_descriptors(void) {
+    int most = 10240;
+    size_t size = sizeof most;
+    sysctlbyname("kern.maxfilesperproc", &most, &size, NULL, 0);
+    return (rlim_t)most;
+}
 #else
 static inline struct timespec stubd_modified(const struct stat *status) { return status->st_mtim; }
 static inline struct timespec stubd_changed(const struct stat *status) { return status->st_ctim; }
+static inline rlim_t stubd_most_descriptors(void) { return 1 << 30; }
 
 // glibc declares this only under _GNU_SOURCE, which Swift does not define.
 void *memmem(const void *haystack, size_t haystackLength, const void *needle, size_t needleLength);
@@ -27,8 +41,33 @@ static inline int stubd_open(const char *path, int flags, mode_t mode) { return 
 static inline int stubd_errno(void) { return errno; }
 static inline const char *stubd_entry_name(const struct dirent *entry) { return entry->d_name; }
 
+// Swift sees these constants with different types on the two platforms, or not at all.
+static inline int stubd_stream_socket_type(void) { return SOCK_STREAM; }
+static inline void stubd_ignore_signal(int number) { signal(number, SIG_IGN); }
+
 // The platforms disagree on which of pthread_create's pointers may be null, and so on its Swift signature.
 static inline int stubd_start_thread(
     void *thread, const pthread_attr_t *attributes, void *argument, void *(*run)(void *)) {
     return pthread_create((pthread_t *)thread, attributes, run, argument);
+}
+
+// Both limits are capped, so that "unlimited" is a number too.
+static inline long stubd_soft_descriptor_limit(void) {
+    struct rlimit limits = {0, 0};
+    getrlimit(RLIMIT_NOFILE, &limits);
+    return limits.rlim_cur < (1 << 30) ? (long)limits.rlim_cur : (1 << 30);
+}
+
+static inline long stubd_hard_descriptor_limit(void) {
+    struct rlimit limits = {0, 0};
+    getrlimit(RLIMIT_NOFILE, &limits);
+    rlim_t most = stubd_most_descriptors();
+    return (long)(limits.rlim_max < most ? limits.rlim_max : most);
+}
+
+static inline void stubd_set_soft_descriptor_limit(long limit) {
+    struct rlimit limits;
+    if (getrlimit(RLIMIT_NOFILE, &limits) != 0) return;
+    limits.rlim_cur = (rlim_t)limit;
+    setrlimit(RLIMIT_NOFILE, &limits);
 }

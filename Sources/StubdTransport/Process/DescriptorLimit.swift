@@ -1,4 +1,4 @@
-import StubdCUV
+import StubdCLibc
 
 /// How many files and sockets the process may have open.
 enum DescriptorLimit {

@@ -1,5 +1,4 @@
 import StubdCLibc
-import StubdCUV
 import StubdText
 
 package enum StandardStream: Sendable {

@@ -1,3 +1,4 @@
+import StubdCLibc
 import StubdCUV
 import StubdText
 

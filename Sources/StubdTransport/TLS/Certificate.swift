@@ -36,7 +36,7 @@ final class Certificate {
     init(owning pointer: OpaquePointer) { self.pointer = pointer }
     deinit { X509_free(pointer) }
 
-    var hasExpired: Bool { X509_cmp_time(X509_get0_notAfter(pointer), nil) <= 0 }
+    var hasExpired: Bool { ASN1_TIME_cmp_time_t(X509_get0_notAfter(pointer), time(nil)) <= 0 }
 
     func isSame(as other: Certificate) -> Bool { X509_cmp(pointer, other.pointer) == 0 }
 
