@@ -2,7 +2,8 @@ import StubdCLibc
 import StubdText
 
 extension ArraySlice<UInt8> {
-    /// Where `needle` first starts. The C library's search stays fast on input that makes a plain one quadratic.
+    /// Where `needle` first starts. On macOS the worst case takes the product of the two lengths, so a needle that a
+    /// client chooses needs a limit.
     package func position(of needle: ByteSlice) -> Int? {
         withUnsafeBytes { haystack in
             needle.withUnsafeBytes { needle in

@@ -47,6 +47,13 @@ private let multipart =
     #expect(parts.map { String(lossy: $0.content) } == ["--X;1 is not the end", "", "png"])
 }
 
+@Test(arguments: [(0, nil), (70, 1), (256, 1), (257, nil)] as [(Int, Int?)])
+func aBoundaryHasALongestLength(length: Int, partCount: Int?) {
+    let boundary = String(repeating: "b", count: length)
+    let body = "--\(boundary)\r\n\r\na\r\n--\(boundary)--".bytes
+    #expect(FormPart.all(in: body, contentType: "multipart/mixed; boundary=\(boundary)".bytes)?.count == partCount)
+}
+
 @Test func aMultipartBodyThatIsCutAnywhereGivesOnlyWholeParts() throws {
     let whole = try #require(FormPart.all(in: multipart.bytes, contentType: multipartType)).map(\.content)
     for length in 0..<multipart.utf8.count {

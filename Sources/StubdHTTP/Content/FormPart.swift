@@ -11,11 +11,13 @@ package struct FormPart: Sendable {
 
     private static let mostParts = 10_000
     private static let longestHeader = 16 * 1024
+    /// RFC 2046 allows 70.
+    private static let longestBoundary = 256
 
     /// `nil` unless `contentType` is multipart. A last part that was cut short is left out.
     package static func all(in body: ByteSlice, contentType: ByteSlice?) -> [FormPart]? {
         guard let type = contentType.map(HeaderValue.init), type.main.lowercased.starts(with: "multipart/".utf8),
-            let boundary = type["boundary"], !boundary.isEmpty
+            let boundary = type["boundary"], (1...longestBoundary).contains(boundary.count)
         else { return nil }
         let delimiter = "--".bytes + boundary
         var parts: [FormPart] = []
