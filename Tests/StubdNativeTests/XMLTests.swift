@@ -80,6 +80,13 @@ import Testing
         }
     }
 
+    @Test(arguments: ["number(/a)", "1 div 0", "-1 div 0", "-0", "count(/a)", "-5 div 2"])
+    func aNumberIsSpelledAsXPathSpellsIt(expression: String) throws {
+        let document = try XMLDocument("<a>x</a>".bytes)
+        let spelled = try #require(try XPath("string(\(expression))").select(in: document)?.nodes.first?.text)
+        #expect(try XPath(expression).select(in: document)?.nodes.map(\.text) == [spelled])
+    }
+
     @Test func aSelectionIsBoundedAndTellsItsWork() throws {
         let nested = try XMLDocument((many("<a>", 100) + many("<b/>", 5000) + many("</a>", 100)).bytes)
         #expect(try XPath("//a").finds(in: nested) == true)

@@ -76,11 +76,16 @@ package struct XPath: Sendable {
     private static func text(of outcome: stubd_xpath_result) -> String {
         switch outcome.kind {
         case boolean: return String(outcome.flag != 0)
-        case number:
-            let text = String(outcome.number)
-            return text.hasSuffix(".0") ? String(text.dropLast(2)) : text
+        case number: return text(of: outcome.number)
         default: return outcome.text.map(String.init(cString:)) ?? ""
         }
+    }
+
+    private static func text(of number: Double) -> String {
+        if number.isNaN { return "NaN" }
+        if number.isInfinite { return number < 0 ? "-Infinity" : "Infinity" }
+        let text = String(number.isZero ? 0 : number)
+        return text.hasSuffix(".0") ? String(text.dropLast(2)) : text
     }
 
     private func has(_ part: String) -> Bool { text.bytes.position(of: part.bytes) != nil }
