@@ -46,8 +46,7 @@ extension RegularExpression {
         if rest.take("Q") {
             rest = rest.position(of: "\\E".bytes).map { rest[($0 + 2)...] } ?? rest.suffix(0)
         } else if rest.take("u") {
-            defer { rest = rest.dropFirst(4) }
-            return "\\x{".bytes + rest.prefix(4) + "}".utf8
+            return "\\x{".bytes + codePoint(from: &rest) + "}".utf8
         } else if rest.take("p{") || rest.take("P{"), case (var name, let after?) = rest.cut(at: "}") {
             rest = after
             _ = name.take("Is")
@@ -60,5 +59,17 @@ extension RegularExpression {
             rest = rest.dropFirst()
         }
         return "\\".bytes + start[..<rest.startIndex]
+    }
+
+    /// The digits of a `\u` escape. Java joins two that are a surrogate pair, where PCRE2 would refuse each.
+    private static func codePoint(from rest: inout ByteSlice) -> ByteSlice {
+        let digits = rest.prefix(4)
+        rest = rest.dropFirst(4)
+        var after = rest
+        guard after.take("\\u"), let lead = UInt16(String(lossy: digits), radix: 16), UTF16.isLeadSurrogate(lead),
+            let trail = UInt16(String(lossy: after.prefix(4)), radix: 16), UTF16.isTrailSurrogate(trail)
+        else { return digits }
+        rest = after.dropFirst(4)
+        return String(0x10000 + Int(lead & 0x3FF) << 10 + Int(trail & 0x3FF), radix: 16).bytes
     }
 }

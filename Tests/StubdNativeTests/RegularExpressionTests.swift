@@ -17,6 +17,11 @@ private func repeated(_ text: String, _ count: Int) -> ByteSlice { String(repeat
         #expect(try RegularExpression("^école$", ignoreCase: true).search("ÉCOLE".bytes) == .found)
     }
 
+    @Test(arguments: [(#"\uD83D\uDE00+"#, "😀😀"), (#"[\uD83D\uDE00-\uD83D\uDE4F]"#, "😎"), (#"\u0041\u00e9"#, "Aé")])
+    func javasEscapesAreUTF16(pattern: String, subject: String) throws {
+        #expect(try RegularExpression(java: pattern, extent: .whole).search(subject.bytes) == .found)
+    }
+
     @Test func onlyTheSliceIsSearched() throws {
         #expect(try RegularExpression("^b$").search("abc".bytes[1..<2]) == .found)
     }
