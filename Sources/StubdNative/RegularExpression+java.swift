@@ -11,6 +11,14 @@ extension RegularExpression {
         "Letter": "L",
     ]
 
+    /// What to write in a native stub for an expression of `java.util.regex`; `nil` if PCRE2 has no such thing.
+    package static func pattern(forJava java: String) -> String? {
+        // One that means the same is kept as its writer spelled it.
+        guard let respelled = try? respelled(java: java.bytes) else { return nil }
+        let isSame = respelled.filter { $0 != UInt8(ascii: "\\") } == java.utf8.filter { $0 != UInt8(ascii: "\\") }
+        return isSame && (try? RegularExpression(java)) != nil ? java : String(lossy: respelled)
+    }
+
     /// Spells for PCRE2 what `java.util.regex` writes in another way.
     static func respelled(java pattern: ByteSlice) throws(SyntaxError) -> ByteSlice {
         var (rest, output) = (pattern, Bytes())

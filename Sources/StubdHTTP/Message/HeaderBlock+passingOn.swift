@@ -14,3 +14,13 @@ extension HeaderBlock {
         { add(name, value) }
     }
 }
+
+extension ArraySlice<UInt8> {
+    /// HTTP/2 forbids these, and a client drops a response that has one (RFC 9113 §8.2.2).
+    var namesConnectionHeader: Bool {
+        equalsIgnoringCase("connection") || equalsIgnoringCase("http2-settings") || equalsIgnoringCase("keep-alive")
+            || equalsIgnoringCase("proxy-connection") || equalsIgnoringCase("te")
+            || equalsIgnoringCase("transfer-encoding")
+            || equalsIgnoringCase("upgrade")
+    }
+}

@@ -29,15 +29,3 @@ package struct FileStatus: Equatable, Sendable {
         inode = UInt64(status.st_ino)
     }
 }
-
-extension Timestamp {
-    package static var now: Timestamp {
-        var time = timespec()
-        clock_gettime(CLOCK_REALTIME, &time)
-        return Timestamp(time)
-    }
-
-    fileprivate init(_ time: timespec) {
-        self.init(microsecondsSince1970: Int64(time.tv_sec) &* 1_000_000 &+ Int64(time.tv_nsec) / 1000)
-    }
-}

@@ -1,5 +1,6 @@
 import StubdCUV
 import StubdHTTP
+import StubdNative
 import StubdText
 
 /// A libuv loop. It, and everything made on it, belongs to the one thread that runs it.
@@ -45,11 +46,7 @@ package final class EventLoop {
     /// Takes effect at the end of this turn.
     package func stop() { uv_stop(pointer) }
 
-    package var now: Timestamp {
-        var time = uv_timeval64_t()
-        uv_gettimeofday(&time)
-        return Timestamp(microsecondsSince1970: time.tv_sec * 1_000_000 + Int64(time.tv_usec))
-    }
+    package var now: Timestamp { .now }
 
     var dateHeader: HeaderBlock {
         let time = now

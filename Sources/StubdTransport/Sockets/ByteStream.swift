@@ -38,3 +38,14 @@ protocol ByteStreamReceiver: AnyObject {
     /// The last call, whoever closed the stream and why.
     func closed()
 }
+
+extension ByteStream {
+    /// Makes `successor` the receiver, and gives it what the last one had read and not used.
+    func pass(to successor: any ByteStreamReceiver, unread: ByteSlice = [], hasInputEnded: Bool = false) {
+        receiver = successor
+        isReading = true
+        if isOpen, !unread.isEmpty { successor.received(unread) }
+        // By now the successor may have passed the stream on.
+        if isOpen, hasInputEnded { receiver?.inputEnded() }
+    }
+}

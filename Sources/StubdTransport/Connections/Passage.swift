@@ -1,0 +1,26 @@
+import StubdHTTP
+import StubdText
+
+/// What lies between the socket and a connection.
+struct Passage {
+    private static let tunnelLimit = 4
+
+    /// Whether the innermost layer is TLS.
+    var isSecure = false
+    private(set) var tunnel: Authority?
+    private var tunnelCount = 0
+
+    /// The inside of a `CONNECT`.
+    func tunnelling(to target: ByteSlice) throws(Refusal) -> Passage {
+        guard let authority = Authority(target) else {
+            let shown = String(lossy: target).quoted
+            throw Refusal(status: .badRequest, message: "CONNECT needs a host and a port, not \(shown)")
+        }
+        guard tunnelCount < Self.tunnelLimit else {
+            throw Refusal(status: .badRequest, message: "tunnels are nested more than \(Self.tunnelLimit) deep")
+        }
+        return Passage(tunnel: authority, tunnelCount: tunnelCount + 1)
+    }
+
+    func stamped(_ head: RequestHead) -> RequestHead { head.arriving(isSecure: isSecure, tunnel: tunnel) }
+}

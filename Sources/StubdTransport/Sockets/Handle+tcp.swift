@@ -1,0 +1,23 @@
+import StubdCUV
+
+extension Handle<uv_tcp_t> {
+    /// Negative if there is none.
+    var descriptor: Int32 {
+        var descriptor: Int32 = -1
+        uv_fileno(viewed(), &descriptor)
+        return descriptor
+    }
+
+    func localName() throws(SystemError) -> (address: SocketAddress?, port: Int) {
+        // The larger of the two kinds of address. Both have the port in the same place.
+        var storage = sockaddr_in6()
+        var size = Int32(MemoryLayout<sockaddr_in6>.size)
+        let (result, address) = withUnsafeMutablePointer(to: &storage) {
+            $0.withMemoryRebound(to: sockaddr.self, capacity: 1) {
+                (uv_tcp_getsockname(pointer, $0, &size), SocketAddress($0, size: socklen_t(size)))
+            }
+        }
+        try SystemError.check(result)
+        return (address, Int(UInt16(bigEndian: storage.sin6_port)))
+    }
+}
