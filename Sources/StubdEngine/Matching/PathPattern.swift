@@ -192,31 +192,3 @@ extension PathPattern.Segment {
         return tokens
     }
 }
-
-/// Wildcard matching without recursion. Only the latest gap is ever widened, so the work is at most quadratic.
-/// The last item that is noted for a token is where that token starts.
-private func glob<Token, Items: RandomAccessCollection>(
-    _ tokens: [Token], _ items: Items, isGap: (Token) -> Bool, accepts: (Token, Items.Element) -> Bool,
-    noting note: (_ token: Int, _ item: Int) -> Void = { _, _ in }
-) -> Bool where Items.Index == Int {
-    var token = 0
-    var item = items.startIndex
-    var retry: (token: Int, item: Int)?
-    while item < items.endIndex {
-        if token < tokens.count, isGap(tokens[token]) {
-            note(token, item)
-            token += 1
-            retry = (token, item + 1)
-        } else if token < tokens.count, accepts(tokens[token], items[item]) {
-            note(token, item)
-            token += 1
-            item += 1
-        } else if let widened = retry {
-            (token, item) = widened
-            retry = (token, item + 1)
-        } else {
-            return false
-        }
-    }
-    return tokens[token...].allSatisfy(isGap)
-}

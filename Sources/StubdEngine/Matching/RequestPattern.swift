@@ -63,6 +63,9 @@ package struct RequestPattern: Sendable {
         shortfall(of: entry.subject.sharing(budget)).distance
     }
 
+    /// What it has conditions on, by the names that near misses use.
+    package var fields: [String] { conditions.map(\.field) }
+
     /// Empty for any method.
     package var methods: [Method] {
         for case .method(let names, _) in conditions { return names }

@@ -52,6 +52,9 @@ package final class Subject {
         return graphQL
     }
 
+    package var graphQLOperation: ByteSlice? { graphQL.operation }
+    package var graphQLVariables: JSON? { graphQL.variables }
+
     package var scheme: String { String(lossy: request.origin.bytes.cut(at: ":").before) }
     package var port: Int { authority?.port ?? target.defaultPort ?? (request.head.isSecure ? 443 : 80) }
 

@@ -1,42 +1,6 @@
 import StubdHTTP
 import StubdText
 
-/// What the engine decided about a request. Acting on it is the server's job.
-package struct Reply {
-    package struct Match {
-        package let ranked: RankedStub
-        package let response: Response
-        package let isFirstHit: Bool
-    }
-
-    package struct Network {
-        package var delay = Duration.zero
-        /// In bytes a second.
-        package var throttle: Int?
-        package var fault: Fault?
-    }
-
-    package let entry: JournalEntry
-    /// `nil` if no stub matched; the entry then has the near misses.
-    package let match: Match?
-    package var network = Network()
-}
-
-/// A stub that did not answer, and why.
-package struct NearMiss: Sendable {
-    static let most = 3
-
-    package let stubID: String
-    package let source: Stub.Source?
-    package let summary: String
-    package let differences: [Difference]
-    /// 0 would be a match.
-    package let distance: Double
-
-    /// `GET /v2/feed (stubs/feed.json:5): query.page: expected "2", got "3"`
-    package var sentence: String { "\(summary): \(differences.prefix(3).map(\.sentence).joined(separator: "; "))" }
-}
-
 extension Scope {
     package func subject(for request: Request, at time: Timestamp = Timestamp(microsecondsSince1970: 0)) -> Subject {
         Subject(request, state: state, time: settings.now ?? time)

@@ -1,5 +1,3 @@
-import StubdText
-
 /// What a bad network does to a response. What is `nil` is inherited: from `defaults`, and then from the settings.
 package struct NetworkConditions: Sendable {
     package var delay: Delay?
@@ -23,21 +21,13 @@ package enum Fault: String, CaseIterable, Sendable {
     case reset, close, hang, truncate, garbage
 }
 
-package struct Delay: Equatable, Sendable {
-    package let range: ClosedRange<Duration>
+/// Spreads a body over a time, in so many pieces.
+package struct Dribble: Sendable {
+    package let pieces: Int
+    package let duration: Duration
 
-    /// Added to it.
-    package var tail: LogNormal?
-
-    package init(_ range: ClosedRange<Duration>) { self.range = range }
-
-    package static let zero = Delay(.zero ... .zero)
-
-    func draw(using random: inout SeededRandom) -> Duration {
-        let extra = tail?.draw(using: &random) ?? .zero
-        guard range.lowerBound < range.upperBound else { return range.lowerBound + extra }
-        return extra
-            + .microseconds(
-                Int64.random(in: range.lowerBound.microseconds...range.upperBound.microseconds, using: &random))
+    package init(pieces: Int, duration: Duration) {
+        self.pieces = pieces
+        self.duration = duration
     }
 }

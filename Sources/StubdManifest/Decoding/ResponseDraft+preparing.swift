@@ -1,7 +1,6 @@
 import StubdEngine
 import StubdHTTP
 import StubdJSON
-import StubdNative
 import StubdText
 
 extension ResponseDraft {
@@ -146,13 +145,5 @@ extension Input {
             fail(error.message)
         }
         return content
-    }
-}
-
-extension Body {
-    /// Bytes that are gzip already are left alone.
-    package init(_ bytes: Bytes, compressing: Bool) {
-        let needsCompression = compressing && !Compression.isGzip(bytes[...])
-        self = .bytes(needsCompression ? Compression.gzip(bytes[...]) ?? bytes : bytes)
     }
 }

@@ -59,8 +59,7 @@ package enum RequestField {
     static let table = FieldTable(
         address + [
             queryExact, headers, cookies, body, json, jsonExact, ignoreArrayOrder, jsonPath, xml, xPath, xmlNamespaces,
-            form, files, graphQL,
-            state,
+            form, files, graphQL, state,
         ]
     ) { name in
         StubField.table.field(named: name) == nil

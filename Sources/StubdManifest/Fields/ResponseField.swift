@@ -45,8 +45,7 @@ enum ResponseField {
     static let table = FieldTable(
         [
             status, headers, json, body, base64, fixture, patch, name, type, webSocket, sse, proxy, delay, throttle,
-            fault,
-            hold, setState, template,
+            fault, hold, setState, template,
         ], advice: advice)
     static let delayTable = FieldTable([least, most])
 

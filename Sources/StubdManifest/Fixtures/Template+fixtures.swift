@@ -30,15 +30,3 @@ extension Template {
         }
     }
 }
-
-extension Body {
-    /// For a body that is to be changed before it is sent.
-    package func wholeBytes() throws(FileError) -> Bytes {
-        switch self {
-        case .bytes(let bytes): bytes
-        case .file(let realPath): try FileSystem.read(realPath, atMost: FixtureShelf.largestProcessed)
-        case .template(let template): template.source
-        case .declared, .upstream: []
-        }
-    }
-}

@@ -1,0 +1,14 @@
+/// A stub that did not answer, and why.
+package struct NearMiss: Sendable {
+    static let most = 3
+
+    package let stubID: String
+    package let source: Stub.Source?
+    package let summary: String
+    package let differences: [Difference]
+    /// 0 would be a match.
+    package let distance: Double
+
+    /// `GET /v2/feed (stubs/feed.json:5): query.page: expected "2", got "3"`
+    package var sentence: String { "\(summary): \(differences.prefix(3).map(\.sentence).joined(separator: "; "))" }
+}

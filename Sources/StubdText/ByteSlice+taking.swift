@@ -1,0 +1,25 @@
+// For parsers, which read from the front.
+extension ArraySlice<UInt8> {
+    package mutating func takeNumber(atMost digits: Int) -> Int? {
+        let run = prefix(digits).prefix(while: \.isDigit)
+        self = self[run.endIndex...]
+        return run.decimalValue
+    }
+
+    /// Whether it starts with `text`, which is then removed.
+    package mutating func take(_ text: String) -> Bool {
+        guard starts(with: text.utf8) else { return false }
+        self = dropFirst(text.utf8.count)
+        return true
+    }
+
+    /// `Z`, `GMT`, `UTC`, `+01`, `-0130` or `GMT+01:00`, as seconds east of UTC.
+    package mutating func takeUTCOffset() -> Int? {
+        let isNamed = take("Z") || take("z") || take("GMT") || take("UTC")
+        guard let sign = take("+") ? 1 : take("-") ? -1 : nil else { return isNamed ? 0 : nil }
+        guard let hours = takeNumber(atMost: 2), hours < 24 else { return nil }
+        _ = take(":")
+        let minutes = takeNumber(atMost: 2) ?? 0
+        return minutes < 60 ? sign * (hours * 3600 + minutes * 60) : nil
+    }
+}
