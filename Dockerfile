@@ -4,11 +4,11 @@
 FROM swift:6.3-bookworm AS toolchain
 WORKDIR /src
 COPY scripts/install-dependencies scripts/
-RUN scripts/install-dependencies make
+RUN scripts/install-dependencies make lzma.h
 
 FROM toolchain AS build
 COPY . .
-RUN make install PREFIX=/opt/stubd && scripts/assemble-image-root /opt/stubd/bin/stubd /image
+RUN make archive && scripts/assemble-image-root .build/dist/root /image
 
 FROM scratch
 COPY --from=build /image /

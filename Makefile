@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 300
 SOAK_SECONDS ?= 600
 
 # Not every shell expands the tilde in PREFIX=~/.local.
-bin = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))/bin
+prefix = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
 build_path = $(if $(filter /%,$(firstword $(BUILD_DIR))),,$(CURDIR)/)$(BUILD_DIR)
 swift_flags = --scratch-path "$(BUILD_DIR)" $(SWIFT_FLAGS)
 swift_files = Package.swift $(wildcard Sources Tests Examples)
@@ -26,7 +26,7 @@ ifeq ($(shell uname -s),Linux)
 release_flags += --static-swift-stdlib
 endif
 
-.PHONY: help run build test examples browser screenshots fuzz soak lint format release bench install uninstall clean
+.PHONY: help run build test examples browser screenshots fuzz soak lint format release bench archive dist install uninstall clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -97,14 +97,19 @@ bench: release ## Compare with nginx and WireMock, on Linux; pick rows with ARGS
 	wiremock=$$(scripts/python-package wiremock==2.7.0) && python3 -B Benchmarks/bench.py "$(BUILD_DIR)/release/stubd" \
 		"$$(find "$$wiremock" -name 'wiremock-standalone-*.jar' | head -n 1)" $(ARGS)
 
-install: release ## Install that one file in PREFIX/bin; PREFIX is /usr/local unless you set it
-	@mkdir -p "$(bin)" 2>/dev/null && test -w "$(bin)" || { \
-		echo 'Cannot write to $(bin). Pass PREFIX=~/.local, or run:'; \
-		echo '  sudo mkdir -p "$(bin)" && sudo install -s "$(BUILD_DIR)/release/stubd" "$(bin)"'; exit 1; } >&2
-	install -s "$(BUILD_DIR)/release/stubd" "$(bin)"
+install: release ## Install that, its manual page and completions below PREFIX, by default /usr/local
+	@scripts/install-files "$(BUILD_DIR)/release/stubd" "$(prefix)"
 
-uninstall: ## Remove it again
-	rm -f "$(bin)/stubd"
+uninstall: ## Remove them again
+	@scripts/install-files --remove "$(prefix)"
+
+archive: ## Pack a binary that needs no library but the system's, in .build/dist
+	@scripts/install-dependencies lzma.h
+	scripts/build-dist "$(BUILD_DIR)" $(release_flags) $(SWIFT_FLAGS)
+
+dist: archive ## The same, and try what was packed
+	@scripts/install-dependencies curl fish mandoc shellcheck zsh
+	scripts/check-dist "$(BUILD_DIR)"/dist/*.tar.gz
 
 clean: ## Remove all that was built
 	rm -rf "$(BUILD_DIR)"

@@ -17,6 +17,7 @@
 #ifdef __APPLE__
 #include <sys/sysctl.h>
 
+static inline const char *stubd_state_folder(void) { return "Library/Application Support"; }
 static inline struct timespec stubd_modified(const struct stat *status) { return status->st_mtimespec; }
 static inline struct timespec stubd_changed(const struct stat *status) { return status->st_ctimespec; }
 
@@ -28,6 +29,7 @@ static inline rlim_t stubd_most_descriptors(void) {
     return (rlim_t)most;
 }
 #else
+static inline const char *stubd_state_folder(void) { return ".local/state"; }
 static inline struct timespec stubd_modified(const struct stat *status) { return status->st_mtim; }
 static inline struct timespec stubd_changed(const struct stat *status) { return status->st_ctim; }
 static inline rlim_t stubd_most_descriptors(void) { return 1 << 30; }

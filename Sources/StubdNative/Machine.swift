@@ -2,6 +2,9 @@ import StubdCLibc
 import StubdText
 
 package enum Machine {
+    /// Where programs keep what they make for a user, below the home folder.
+    package static var stateFolder: String { String(cString: stubd_state_folder()) }
+
     package static var name: String {
         var name = [CChar](repeating: 0, count: 256)
         guard gethostname(&name, name.count - 1) == 0 else { return "localhost" }

@@ -59,14 +59,13 @@ package final class Server {
     /// Opens the serving port.
     package func start() throws(SystemError) -> Listener {
         let listener = try listen(on: options.port, for: global)
+        global.listener = listener
         if options.watchesFiles { reloader.watch() }
         return listener
     }
 
     /// A further way into the global scope.
     package func openSecondPort(_ port: Int) throws(SystemError) {
-        let first = global.listener
-        defer { global.listener = first }
         secondListener = try listen(on: port, for: global)
     }
 
@@ -85,15 +84,6 @@ package final class Server {
             on: loop, host: options.host, port: port, limits: options.connectionLimits,
             tls: tls, delegate: entrance)
         entrance.port = listener.port
-        scope.listener = listener
         return listener
     }
-}
-
-package protocol TrafficWitness: AnyObject {
-    func decided(_ reply: Reply)
-    /// Turned away before it could be matched.
-    func refused(_ request: String, because reason: String)
-    /// Its response has been sent, or never will be.
-    func completed(_ entry: JournalEntry)
 }

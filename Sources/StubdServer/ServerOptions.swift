@@ -24,7 +24,3 @@ package struct ServerOptions: Sendable {
 
     package init() {}
 }
-
-package enum Release {
-    package static let version = "0.1.0"
-}

@@ -10,6 +10,8 @@ package struct ManifestSources: Sendable {
 
     /// Files and folders.
     package var paths: [String] = []
+    /// Served as one of `paths` from when it appears.
+    package var optionalFolder: String?
     /// Those of `paths` that are WireMock roots even without a `mappings` folder.
     package var mappingRoots: [String] = []
     /// Without one, no folder is a WireMock root.

@@ -22,10 +22,14 @@ struct Survey {
 
     private var realRoots: [String] = []
     /// Real paths. A link can lead to the same place twice, or in a circle.
-    private var visited: Set<String>
+    private var visited = Set<String>()
 
     init(_ sources: ManifestSources) {
-        let paths = sources.paths.map { ($0.isAbsolutePath ? "/" : "") + $0.pathComponents.joined(separator: "/") }
+        var given = sources.paths
+        if let folder = sources.optionalFolder, observations.status(of: folder)?.kind == .folder {
+            given.append(folder)
+        }
+        let paths = given.map { ($0.isAbsolutePath ? "/" : "") + $0.pathComponents.joined(separator: "/") }
         visited = Set((sources.otherFiles + sources.fixtureFolders).compactMap(FileSystem.realPath))
             .subtracting(paths.compactMap(FileSystem.realPath))
         let kinds = paths.map { observations.status(of: $0)?.kind }
@@ -39,7 +43,7 @@ struct Survey {
             }
             if kinds[number] == .folder, let format = sources.mappingFormat,
                 observations.status(of: path.appendingPath("mappings"))?.kind == .folder
-                    || sources.mappingRoots.contains(sources.paths[number])
+                    || sources.mappingRoots.contains(given[number])
             {
                 survey(mappingRoot: path, portableName: String(number), format: format)
             } else if kinds[number] == .folder {

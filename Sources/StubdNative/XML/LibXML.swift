@@ -12,7 +12,8 @@ struct LibXML {
     typealias Text = UnsafePointer<CChar>
     private typealias ErrorHandler = @convention(c) (OpaquePointer?, OpaquePointer?) -> Void
 
-    private static let names = ["libxml2.so.2", "libxml2.so.16", "/usr/lib/libxml2.2.dylib"]
+    /// `nil` is this program, which `make dist` links it into.
+    private static let names = [nil, "libxml2.so.2", "libxml2.so.16", "/usr/lib/libxml2.2.dylib"]
     /// The first that can bound the work of XPath.
     private static let oldestVersion = 20911
     private static let loaded = Result { () throws(XMLError) in try LibXML() }
@@ -38,7 +39,8 @@ struct LibXML {
 
     private init() throws(XMLError) {
         let unusable = XMLError(message: "XML needs libxml2 2.9.11 or later, which is not installed")
-        guard let handle = Self.names.lazy.compactMap({ dlopen($0, RTLD_NOW | RTLD_LOCAL) }).first,
+        let handles = Self.names.lazy.compactMap { dlopen($0, RTLD_NOW | RTLD_LOCAL) }
+        guard let handle = handles.first(where: { dlsym($0, "xmlReadMemory") != nil }),
             let version = dlsym(handle, "__xmlParserVersion").map({ Self.version(from: $0) })
                 ?? dlsym(handle, "xmlParserVersion")?.load(as: Text.self),
             Int(String(cString: version).prefix(while: \.isNumber)) ?? 0 >= Self.oldestVersion

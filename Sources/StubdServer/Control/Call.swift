@@ -16,12 +16,6 @@ struct Call {
     /// Whether it came through `/__admin`.
     let isAdmin: Bool
 
-    init(_ visit: Visit, parameter: ByteSlice, isAdmin: Bool) {
-        self.isAdmin = isAdmin
-        self.visit = visit
-        self.parameter = parameter
-    }
-
     var server: Server { visit.server }
     var live: LiveScope { visit.live }
     var scope: Scope { visit.live.scope }

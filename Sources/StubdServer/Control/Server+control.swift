@@ -16,7 +16,7 @@ extension Server {
         let method = visit.request.head.method
         let route = onPath.first { $0.method == method || (method == .head && $0.method == .get) }
 
-        let call = Call(visit, parameter: route?.parameter(in: path) ?? [], isAdmin: isAdmin)
+        let call = Call(visit: visit, parameter: route?.parameter(in: path) ?? [], isAdmin: isAdmin)
         do throws(ControlError) {
             if let refusal = options.access.refusal(of: visit.request, needsToken: route?.needsToken ?? true) {
                 throw refusal

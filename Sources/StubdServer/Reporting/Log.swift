@@ -29,6 +29,7 @@ package final class Log {
     package func flush(within timeout: Duration) { writer.flush(within: timeout) }
 
     package func ready(url: String, port: Int, stubs: Int) {
+        // Scripts parse this line, so it says "stubs" even of one.
         let message = "stubd listening on \(url) (\(stubs) stubs)"
         let dashboard = url + Entrance.controlPrefix + "/"
         write(

@@ -15,7 +15,7 @@ extension Server {
             String(loop.now.microsecondsSince1970, radix: 36) + String(Int.random(in: 1 << 21..<1 << 25), radix: 36)
         let live = LiveScope(scope, id: id, name: options.name, on: loop)
         do {
-            if let port = options.port { _ = try listen(on: port, for: live) }
+            if let port = options.port { live.listener = try listen(on: port, for: live) }
         } catch {
             registry.close(scope)
             throw error.isAddressInUse && options.port != 0

@@ -12,7 +12,7 @@ final class Recorder {
     private(set) var failure: String?
 
     private let folder: String
-    private let queue: Queue
+    private let queue: RecordingQueue
     private let loop: EventLoop
     private let log: Log
     private var isSaving = false
@@ -20,7 +20,7 @@ final class Recorder {
     private var reportedReasons = Set<String>()
 
     init(folder: String, keepsSecrets: Bool, on loop: EventLoop, log: Log) throws(ImportFailure) {
-        queue = Queue(for: try Recording(folder: folder, keepsSecrets: keepsSecrets))
+        queue = RecordingQueue(for: try Recording(folder: folder, keepsSecrets: keepsSecrets))
         self.folder = folder
         self.loop = loop
         self.log = log
@@ -60,7 +60,7 @@ final class Recorder {
     }
 
     /// Each reason is given once.
-    private func report(_ outcome: Outcome) {
+    private func report(_ outcome: RecordingQueue.Outcome) {
         failure = outcome.failure
         if let reason = outcome.failure, reportedReasons.insert(reason).inserted { log.warn("recording: \(reason)") }
         for omission in outcome.omissions where reportedReasons.insert(omission.reason).inserted {
@@ -75,50 +75,4 @@ extension Server {
     }
 
     package var recordingFailure: String? { recorder?.failure }
-}
-
-/// Of the whole recording so far.
-private struct Outcome {
-    var failure: String?
-    var omissions: [Omissions.Entry] = []
-}
-
-private final class Queue: @unchecked Sendable {
-    private let recording: Recording
-    /// Held while a batch is taken and written, so that batches keep their order.
-    private let saving = Monitor()
-    private let contents = Monitor()
-    private var exchanges: [CapturedExchange] = []
-    private var size = 0
-    /// Kept here, because the loop may stop before it hears of a save.
-    private var outcome = Outcome()
-
-    init(for recording: Recording) { self.recording = recording }
-
-    var isEmpty: Bool { contents.withLock { exchanges.isEmpty } }
-
-    /// Gives the bytes that now wait.
-    func append(_ exchange: CapturedExchange, size added: Int) -> Int {
-        contents.withLock {
-            exchanges.append(exchange)
-            size += added
-            return size
-        }
-    }
-
-    func save() -> Outcome {
-        saving.withLock {
-            let batch = contents.withLock {
-                defer { (exchanges, size) = ([], 0) }
-                return exchanges
-            }
-            do throws(ImportFailure) {
-                try recording.add(batch)
-            } catch {
-                outcome.failure = error.description
-            }
-            outcome.omissions = recording.omissions.entries
-            return outcome
-        }
-    }
 }

@@ -5,7 +5,7 @@ import StubdText
 import StubdTransport
 
 enum CheckCommand {
-    private enum Format: String, CaseIterable { case text, json, github }
+    enum Format: String, CaseIterable { case text, json, github }
 
     static func run(_ invocation: Invocation) throws(Failure) -> Int32 {
         let (format, isStrict) = (invocation.value(.format, .choice) ?? Format.text, invocation.isOn(.strict))

@@ -1,7 +1,10 @@
+import StubdText
+
 enum Command: String, CaseIterable {
     case serve, check, run, health, ca
     case initialize = "init"
     case importing = "import"
+    case completions, manual
 
     var operands: String {
         switch self {
@@ -9,8 +12,16 @@ enum Command: String, CaseIterable {
         case .run: "[PATH…] -- COMMAND…"
         case .initialize: "[DIR]"
         case .importing: "FILE… --out DIR"
-        case .health, .ca: ""
+        case .completions: "SHELL"
+        case .health, .ca, .manual: ""
         }
+    }
+
+    /// Empty where the operands are paths.
+    var operandChoices: [String] { self == .completions ? Shell.allCases.map(\.rawValue) : [] }
+
+    var usage: String {
+        ["stubd", rawValue, options.isEmpty ? "" : "[OPTION…]", operands].filter { !$0.isEmpty }.joined(separator: " ")
     }
 
     var summary: String {
@@ -22,6 +33,8 @@ enum Command: String, CaseIterable {
         case .importing: "Write stubs for HAR, Charles, OpenAPI and Postman files, and WireMock folders."
         case .ca: "Print the certificate that a client must trust for HTTPS."
         case .health: "Exit with 0 once the daemon answers."
+        case .completions: "Print the completions for \(operandChoices.listed("or"))."
+        case .manual: "Print the manual page, for man to show."
         }
     }
 
@@ -30,7 +43,7 @@ enum Command: String, CaseIterable {
         case .serve: Option.forLoading + Option.forServing
         case .check: Option.forLoading + [.format, .strict]
         case .run: Option.forLoading + Option.forServing + [.failOnUnmatched, .har]
-        case .initialize: []
+        case .initialize, .completions, .manual: []
         case .importing: [.config] + Option.forImporting
         case .ca: [.config, .caDir]
         case .health: [.config, .host, .port, .url, .wait]
@@ -47,6 +60,8 @@ enum Command: String, CaseIterable {
         case .importing: try ImportCommand.run(invocation)
         case .ca: try AuthorityCommand.run(invocation)
         case .health: try HealthCommand.run(invocation)
+        case .completions: try PrintingCommands.completions(invocation)
+        case .manual: try PrintingCommands.manual(invocation)
         }
     }
 }

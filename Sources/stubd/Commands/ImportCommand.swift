@@ -2,7 +2,6 @@ import StubdHTTP
 import StubdImport
 import StubdText
 import StubdTransport
-import StubdWireMock
 
 enum ImportCommand {
     private static let mostListed = 20
@@ -12,7 +11,7 @@ enum ImportCommand {
         let (replaces, keepsSecrets) = (invocation.isOn(.force), invocation.isOn(.keepSecrets))
         let hosts =
             invocation.arguments.values[.importedHost] == nil ? [] : invocation.values(.importedHost, .hostPattern)
-        let mappingOptions = invocation.manifestSources.mappingFormat as? MappingDecoder
+        let mappingOptions = invocation.mappingDecoder
         try invocation.validate()
         guard !files.isEmpty else { throw .usage("import needs a file: stubd import FILE… --out DIR") }
         guard let folder else { throw .usage("import needs \(Option.out.flag) DIR, the folder to write to") }
@@ -20,7 +19,7 @@ enum ImportCommand {
         let work = Import(keepsSecrets: keepsSecrets) { origin in
             hosts.isEmpty || hosts.contains { $0.covers(origin) }
         }
-        work.mappingOptions = mappingOptions ?? work.mappingOptions
+        work.mappingOptions = mappingOptions
         let bar = ProgressBar(isTerminal: StandardStream.error.isTerminal && invocation.environment["TERM"] != "dumb")
         defer { bar.clear() }
         for file in files {

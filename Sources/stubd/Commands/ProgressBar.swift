@@ -1,4 +1,3 @@
-import StubdNative
 import StubdText
 import StubdTransport
 
@@ -8,22 +7,22 @@ final class ProgressBar {
     private static let width = 20
 
     private let isTerminal: Bool
-    private var nextUpdate: Int64
+    private var nextUpdate: ContinuousClock.Instant
     private var isShown = false
     /// In a log, the task whose last line is still to come.
     private var unfinished: String?
 
     init(isTerminal: Bool) {
         self.isTerminal = isTerminal
-        nextUpdate = Int64(Timestamp.now.milliseconds) + (isTerminal ? 300 : 2000)
+        nextUpdate = .now + .milliseconds(isTerminal ? 300 : 2000)
     }
 
     func show(_ task: String, done: Double) {
-        let now = Int64(Timestamp.now.milliseconds)
+        let now = ContinuousClock.now
         guard (0...1).contains(done), now >= nextUpdate || done == 1 && task == unfinished else { return }
         let (percent, name) = (Int(done * 100), task.abbreviated(to: 40).printable)
         guard isTerminal || percent > 0 else { return }
-        nextUpdate = now + (isTerminal ? 100 : 2000)
+        nextUpdate = now + .milliseconds(isTerminal ? 100 : 2000)
         guard isTerminal else {
             unfinished = done < 1 ? task : nil
             return StandardStream.error.write("\(percent)% \(name)\n".bytes)

@@ -1,35 +1,36 @@
+/// What `--help` prints.
 enum Help {
+    static let tagline = "an HTTP stub server for tests"
+    static let ownFlags = [(flag: "--help", summary: "Show this."), (flag: "--version", summary: "Show the version.")]
+
     /// For one command, or for all.
     static func text(for command: Command?) -> String {
         var sections: [String]
         if let command {
-            sections = ["\(command.summary)\n\nUsage: \(usage(of: command))"]
+            sections = ["\(command.summary)\n\nUsage: \(command.usage)"]
         } else {
             sections = [
-                "stubd is an HTTP stub server for tests.\n\nUsage: stubd [COMMAND] [OPTION…] [PATH…]",
+                "stubd is \(tagline).\n\nUsage: stubd [COMMAND] [OPTION…] [PATH…]",
                 "Commands (serve is the default; COMMAND --help says more):\n"
                     + table(Command.allCases.map { ("\($0.rawValue) \($0.operands)", $0.summary) }),
             ]
         }
         let options = (command ?? .serve).options
-        let rows = options.map {
-            (
-                $0.flag + ($0.valueName.map { " " + $0 } ?? ""),
-                $0.summary + ($0.kind == .repeatable ? " Repeatable." : "")
-            )
-        }
-        sections.append("Options:\n" + table(rows + [("--help", "Show this."), ("--version", "Show the version.")]))
-        if let example = options.last(where: { $0.name.contains("-") }) ?? options.last {
+        let (own, wireMocks) = (options.filter { !$0.isForWireMock }, options.filter(\.isForWireMock))
+        sections.append("Options:\n" + table(own.map { ($0.usage, $0.explanation) } + ownFlags))
+        if !wireMocks.isEmpty {
             sections.append(
-                "Each option is also a variable and a key of the configuration file:\n"
-                    + "\(example.flag) wins over \(example.variable), and that over \"\(example.key)\".")
+                "For WireMock's folders and scripts:\n" + table(wireMocks.map { ($0.usage, $0.explanation) }))
+        }
+        if let example = own.last(where: { $0.name.contains("-") }) ?? own.last {
+            sections.append(precedence(shownBy: example))
         }
         return sections.joined(separator: "\n\n")
     }
 
-    private static func usage(of command: Command) -> String {
-        ["stubd", command.rawValue, command.options.isEmpty ? "" : "[OPTION…]", command.operands].filter { !$0.isEmpty }
-            .joined(separator: " ")
+    static func precedence(shownBy example: Option) -> String {
+        "Each option is also a variable and a key of the configuration file:\n"
+            + "\(example.flag) wins over \(example.variable), and that over \"\(example.key)\"."
     }
 
     private static func table(_ rows: [(String, String)]) -> String {

@@ -92,7 +92,7 @@ struct Arguments {
         if value == nil, words.first?.hasPrefix("--") == false { value = words.popFirst() }
         guard let value else {
             throw .usage(
-                "\(option.flag) needs a value: \(option.flag) \(option.valueName ?? "")"
+                "\(option.flag) needs a value: \(option.usage)"
                     + (command == .run ? "; the command goes after --" : ""))
         }
         values[option, default: []].append(value)

@@ -7,7 +7,4 @@ extension Option {
     static let keepSecrets = Option("keep-secrets", "Write passwords, tokens and cookies as they are.")
 
     static let forImporting = [out, importedHost, force, keepSecrets, globalTemplating, helperAlias]
-
-    /// Two commands may each describe one flag in their own way.
-    static func == (left: Option, right: Option) -> Bool { left.name == right.name }
 }

@@ -1,3 +1,5 @@
+import StubdServer
+
 /// A setting that can be a flag, an environment variable and a key of the configuration file.
 struct Option: Hashable, Sendable {
     enum Kind: Sendable {
@@ -11,17 +13,22 @@ struct Option: Hashable, Sendable {
     let valueName: String?
     let kind: Kind
     let summary: String
+    /// All its values, if it has only a few.
+    let choices: [String]
 
     init(_ name: String, _ summary: String) { self.init(name, nil, summary) }
 
-    init(_ name: String, _ valueName: String?, repeatable: Bool = false, _ summary: String) {
+    init(_ name: String, _ valueName: String?, repeatable: Bool = false, choices: [String] = [], _ summary: String) {
         self.name = name
         self.valueName = valueName
         kind = valueName == nil ? .toggle : repeatable ? .repeatable : .single
         self.summary = summary
+        self.choices = choices
     }
 
     var flag: String { "--" + name }
+    var usage: String { flag + (valueName.map { " " + $0 } ?? "") }
+    var explanation: String { summary + (kind == .repeatable ? " Repeatable." : "") }
     var variable: String { "STUBD_" + words.joined(separator: "_").uppercased() }
     var key: String {
         (words.prefix(1) + words.dropFirst().map { $0.prefix(1).uppercased() + $0.dropFirst() }).joined()
@@ -31,6 +38,9 @@ struct Option: Hashable, Sendable {
     var isPath: Bool { valueName == "FILE" || valueName == "DIR" }
 
     private var words: [String] { name.split(separator: "-").map(String.init) }
+
+    /// Two commands may each describe one flag in their own way.
+    static func == (left: Option, right: Option) -> Bool { left.name == right.name }
 
     func hash(into hasher: inout Hasher) { hasher.combine(name) }
 }
@@ -46,7 +56,9 @@ extension Option {
     static let state = Option("state", "NAME=VALUE", repeatable: true, "Initial state, which a reset restores.")
     static let keepGoing = Option("keep-going", "Start although manifests have errors.")
     static let noWatch = Option("no-watch", "Do not reload manifests and fixtures when they change.")
-    static let log = Option("log", "FORMAT", "text, json, or quiet for no request lines. Default: text.")
+    static let log = Option(
+        "log", "FORMAT", choices: Log.Format.allCases.map(\.rawValue),
+        "text, json, or quiet for no request lines. Default: text.")
     static let token = Option("token", "TOKEN", "Require this bearer token of control calls.")
     static let allowHost = Option(
         "allow-host", "NAME", repeatable: true, "A public name under which the control API answers.")
@@ -69,7 +81,9 @@ extension Option {
     static let journalSize = Option("journal-size", "N", "How many requests a scope keeps. Default: 10000.")
     static let journalBytes = Option("journal-bytes", "SIZE", "How much all journals keep together. Default: 256MB.")
 
-    static let format = Option("format", "FORMAT", "text, json, or github for workflow annotations. Default: text.")
+    static let format = Option(
+        "format", "FORMAT", choices: CheckCommand.Format.allCases.map(\.rawValue),
+        "text, json, or github for workflow annotations. Default: text.")
     static let strict = Option("strict", "Fail on warnings too.")
     static let failOnUnmatched = Option(
         "fail-on-unmatched", "Exit with 1 if the command passed but a request was unmatched.")
@@ -82,8 +96,7 @@ extension Option {
         [
             port, host, portFile, state, keepGoing, noWatch, log, token, allowHost, allowOrigin, caDir, tlsCert, tlsKey,
             upstream, allowUpstream, upstreamCA, upstreamInsecure, upstreamTimeout, record, keepSecrets, maxBody,
-            readTimeout, journalSize,
-            journalBytes,
+            readTimeout, journalSize, journalBytes,
         ] + forServingMappings
 
     static var all: [Option] {

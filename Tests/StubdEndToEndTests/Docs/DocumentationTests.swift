@@ -7,8 +7,7 @@ import Testing
 @Suite(.blocking) struct DocumentationTests {
     @Test(arguments: Page.all)
     func theExamplesWorkAsShown(page: Page) throws {
-        // In a terminal, curl shows no progress meter.
-        let folder = try Folder([".curlrc": "silent\nshow-error\n"])
+        let folder = try Folder.forTranscripts()
         try folder.copy(fromProject: "stubs", "config")
         let api = try folder.serve(environment: ["HOME": folder.url.path])
         for block in try page.blocks() {
@@ -17,7 +16,7 @@ import Testing
                 #expect(throws: Never.self, "\(block.place)") { try JSON(parsing: ArraySlice(block.text.utf8)) }
             case "jsonc": try check(block, beside: api)
             case "swift": #expect(try isInExamples(block.text), "\(block.place) is in no file of Examples/")
-            case "console": try run(block, against: api)
+            case "console": try block.run(against: api)
             default: #expect(!block.language.isEmpty, "\(block.place) must name its language")
             }
         }
@@ -59,7 +58,7 @@ import Testing
     }
 
     @Test func everyMethodOfTheClientIsInItsManual() throws {
-        let declarations = try swiftFiles(in: "Sources/StubdClient").flatMap {
+        let declarations = try Folder.swiftFiles(inProject: "Sources/StubdClient").flatMap {
             $0.matches(of: /public (?:static )?func (\w+)/)
         }
         let code = try Page(path: "docs/swift-client.md").text().matches(of: /```[^`]+```|`[^`]+`/).map(\.0)
@@ -90,16 +89,9 @@ import Testing
         #expect(Set(mentions).filter { !text.contains($0) } == [])
     }
 
-    private func swiftFiles(in folder: String) throws -> [String] {
-        let root = Folder.project.appendingPathComponent(folder)
-        return try FileManager.default.subpathsOfDirectory(atPath: root.path)
-            .filter { $0.hasSuffix(".swift") && !$0.hasPrefix(".") }
-            .map { try String(contentsOf: root.appendingPathComponent($0), encoding: .utf8) }
-    }
-
     private func isInExamples(_ code: String) throws -> Bool {
         func unindented(_ text: String) -> String { "\n\(text)\n".replacing(/\n +/, with: "\n") }
-        return try swiftFiles(in: "Examples").contains { unindented($0).contains(unindented(code)) }
+        return try Folder.swiftFiles(inProject: "Examples").contains { unindented($0).contains(unindented(code)) }
     }
 
     private func propertyNames(in schema: JSON) -> [String] {
@@ -114,15 +106,5 @@ import Testing
         let result = try api.daemon.folder.stubd(["check", "--strict"] + paths)
         #expect(result.status == 0, "\(block.place)\n\(result.output)\(result.errors)")
         try api.control("POST", "reload")
-    }
-
-    private func run(_ block: Page.Block, against api: TestClient) throws {
-        let transcript = Transcript(block.text.replacing(":9080", with: ":\(api.port)"))
-        let shell = try Program(
-            ["sh", "-c", "exec 2>&1\n" + transcript.script], in: api.daemon.folder,
-            environment: ["STUBD_PORT": "\(api.port)", "HOME": api.daemon.folder.url.path])
-        let output = try shell.result().output
-        let isAsShown = transcript.shows(output)
-        #expect(isAsShown, "\(block.place) printed:\n\(output)")
     }
 }

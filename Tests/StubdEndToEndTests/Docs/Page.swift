@@ -37,27 +37,12 @@ struct Page: Sendable, CustomStringConvertible {
     }
 }
 
-/// A `console` block: commands after `$ `, and what they print.
-struct Transcript {
-    private(set) var script = ""
-    private(set) var shown = ""
-
-    init(_ text: String) {
-        for line in text.components(separatedBy: "\n") {
-            if line.hasPrefix("$ ") {
-                script += line.dropFirst(2) + "\n"
-            } else if script.hasSuffix("\\\n") {
-                script += line + "\n"
-            } else {
-                shown += line + "\n"
-            }
-        }
-    }
-
-    /// White space does not count, and `…` stands for any text.
-    func shows(_ output: String) -> Bool {
-        let parts = shown.filter { !$0.isWhitespace }.components(separatedBy: "…")
-        let pattern = parts.map(NSRegularExpression.escapedPattern).joined(separator: ".*")
-        return "<\(output.filter { !$0.isWhitespace })>".range(of: "^<\(pattern)>$", options: .regularExpression) != nil
+extension Folder {
+    /// The text of each, at any depth.
+    static func swiftFiles(inProject folder: String) throws -> [String] {
+        let root = project.appendingPathComponent(folder)
+        return try FileManager.default.subpathsOfDirectory(atPath: root.path)
+            .filter { $0.hasSuffix(".swift") && !$0.hasPrefix(".") }
+            .map { try String(contentsOf: root.appendingPathComponent($0), encoding: .utf8) }
     }
 }

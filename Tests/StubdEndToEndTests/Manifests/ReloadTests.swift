@@ -29,6 +29,15 @@ import Testing
         }
     }
 
+    @Test func aStubsFolderThatIsMadeAfterTheStartIsServed() throws {
+        let api = try Folder().serve()
+        try api.edit {
+            try $0.write(["stubs/a.json": ["path": "/a"]])
+        } until: {
+            try api.get("/a").status == 200
+        }
+    }
+
     @Test func aScopesResetKeepsAnEditedFixture() throws {
         let api = try serve(["fixtures/a.txt": "old"])
         let scope = try api.scope(["stubs": [["path": "/a", "fixture": "a.txt"]]]).client

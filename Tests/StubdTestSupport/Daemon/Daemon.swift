@@ -4,15 +4,14 @@ import Testing
 
 /// The real binary, serving on a free port. It is stopped with this object, and must then exit with 0.
 package final class Daemon: Sendable {
-    package let folder: Folder
     package let program: Program
     package let port: Int
 
+    package var folder: Folder { program.folder }
     package var log: Output { program.output }
 
     /// `command` must start a daemon that logs to standard output.
     package init(_ command: [String], in folder: Folder, environment: [String: String] = [:]) throws {
-        self.folder = folder
         program = try Program(command, in: folder, environment: environment)
         guard let ready = try? program.output.line(containing: "http://"),
             let address = ready.range(of: #"http://[^ "]+:[0-9]+"#, options: .regularExpression),

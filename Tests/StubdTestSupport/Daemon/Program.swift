@@ -14,6 +14,8 @@ package final class Program: Sendable {
     package let output: Output
     package let errors: Output
     let id: pid_t
+    /// Kept, so that it is not removed from under the program.
+    package let folder: Folder
     private let status = Guarded<Int?>(nil)
 
     /// Held while a program starts, when for a moment it has a copy of every descriptor.
@@ -32,6 +34,7 @@ package final class Program: Sendable {
         guard FileManager.default.isExecutableFile(atPath: Self.productsFolder + "/stubd") else {
             throw HarnessFailure("there is no stubd in \(Self.productsFolder)")
         }
+        self.folder = folder
         let path = Self.productsFolder + ":" + (ProcessInfo.processInfo.environment["PATH"] ?? "/usr/bin:/bin")
         let variables = environment.merging(["PATH": path]) { own, _ in own }.map { "\($0)=\($1)" }
         (id, output, errors) = try Self.starting.withLock {

@@ -1,0 +1,17 @@
+import StubdEngine
+import StubdManifest
+
+enum ScopeEvent {
+    case request(JournalEntry, Subject)
+    /// One that a client sent over its WebSocket.
+    case message(JournalEntry, Subject)
+    case stubsChanged
+    case problemsChanged([Problem])
+    case reset
+    case closed
+}
+
+/// A control call that stays open: a waiting verification, or a stream of events.
+protocol ScopeObserver: AnyObject {
+    func observe(_ event: ScopeEvent)
+}

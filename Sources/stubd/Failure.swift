@@ -1,0 +1,14 @@
+import StubdText
+
+/// Why a command could not do its job, in words that name the cause and the mend.
+struct Failure: Error {
+    let text: String
+    let status: Int32
+
+    init(_ message: String, after details: [String] = [], status: Int32 = 1) {
+        text = (details + ["stubd: \(message.printable)"]).joined(separator: "\n")
+        self.status = status
+    }
+
+    static func usage(_ message: String) -> Failure { Failure(message, status: 2) }
+}

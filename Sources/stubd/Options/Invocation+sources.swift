@@ -1,0 +1,47 @@
+import StubdImport
+import StubdManifest
+import StubdNative
+import StubdText
+import StubdWireMock
+
+extension Invocation {
+    private static let defaultFolder = "stubs"
+
+    var manifestSources: ManifestSources {
+        var sources = ManifestSources()
+        let configured = file?.stubPaths
+        func isFolder(_ path: String) -> Bool { FileStatus(path: path)?.kind == .folder }
+        let fallback = isFolder(Self.defaultFolder) ? [Self.defaultFolder] : isFolder("mappings") ? ["."] : []
+        sources.mappingRoots = value(.rootDir, .text).map { [$0] } ?? []
+        sources.mappingFormat = mappingDecoder
+        sources.translator = Import.translator
+        let named = sources.mappingRoots + arguments.operands
+        sources.paths = named.isEmpty ? configured ?? fallback : named
+        if sources.paths.isEmpty, configured == nil { sources.optionalFolder = Self.defaultFolder }
+        sources.fixtureFolders = values(.fixtures, .text)
+        sources.inlineManifest = value(.manifest, .text)
+        sources.otherFiles = (file.map { [$0.path] } ?? []) + InitCommand.schemaPaths
+        if arguments.command.options.contains(.record) { sources.recordingFolder = value(.record, .text) }
+        return sources
+    }
+
+    var mappingDecoder: MappingDecoder {
+        var decoder = MappingDecoder()
+        let (isGlobal, _, isOff) = (isOn(.globalTemplating), isOn(.localTemplating), isOn(.noTemplating))
+        decoder.templating = isOff ? .never : isGlobal ? .always : .onRequest
+        decoder.helperAliases = Dictionary(values(.helperAlias, .helperAlias)) { _, later in later }
+        return decoder
+    }
+}
+
+extension Library {
+    /// A path that was named must exist, even where errors in manifests are tolerated.
+    init(requiring sources: ManifestSources) throws(Failure) {
+        for path in sources.paths + sources.fixtureFolders where FileStatus(path: path) == nil {
+            let siblings = ((try? FileSystem.names(in: path.parentPath)) ?? []).map(path.parentPath.appendingPath)
+            throw Failure(
+                "there is no file or folder \(path.quoted)\(Spelling.suggestion(for: path, among: siblings) ?? "")")
+        }
+        self.init(loading: sources)
+    }
+}
