@@ -46,6 +46,10 @@ static inline const char *stubd_entry_name(const struct dirent *entry) { return 
 // Swift sees these constants with different types on the two platforms, or not at all.
 static inline int stubd_stream_socket_type(void) { return SOCK_STREAM; }
 static inline void stubd_ignore_signal(int number) { signal(number, SIG_IGN); }
+static inline int stubd_is_signal_ignored(int number) {
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
 
 // The platforms disagree on which of pthread_create's pointers may be null, and so on its Swift signature.
 static inline int stubd_start_thread(

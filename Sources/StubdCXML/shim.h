@@ -7,6 +7,10 @@
 
 _Static_assert(sizeof(void *) == 8 && sizeof(long) == 8, "these layouts are those of 64-bit systems");
 
+// A handler for xmlSetGenericErrorFunc, which is variadic and so cannot be written in Swift.
+static inline void stubd_xml_say_nothing(void *context, const char *format, ...) { (void)context, (void)format; }
+static inline void *stubd_xml_silent_handler(void) { return (void *)stubd_xml_say_nothing; }
+
 typedef struct {
     void *next;
     int kind;

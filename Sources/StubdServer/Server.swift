@@ -47,7 +47,9 @@ package final class Server {
         case .authority(let folder):
             let authority = CertificateAuthority(folder: folder)
             authority.onUnsaved = {
-                log.warn("the certificate authority lasts only until stubd stops: \($0). Name a folder with --ca-dir")
+                log.warn(
+                    "the certificate authority lasts only until stubd stops: \($0). Give --ca-dir a folder that can be written"
+                )
             }
             (self.authority, tls) = (authority, TLSIdentity(authority: authority))
         case .own(let certificateFile, let keyFile):

@@ -29,11 +29,13 @@ struct LibXML {
     let evaluate: @convention(c) (OpaquePointer, Context) -> Outcome?
     let freeOutcome: @convention(c) (Outcome) -> Void
     private let handleErrors: @convention(c) (OpaquePointer?, ErrorHandler) -> Void
+    private let handleMessages: @convention(c) (OpaquePointer?, UnsafeMutableRawPointer?) -> Void
 
     /// Ready for this thread, on which it would otherwise print its errors.
     static func shared() throws(XMLError) -> LibXML {
         let library = try loaded.get()
         library.handleErrors(nil) { _, _ in }
+        library.handleMessages(nil, stubd_xml_silent_handler())
         return library
     }
 
@@ -60,6 +62,7 @@ struct LibXML {
         evaluate = try function("xmlXPathCompiledEval")
         freeOutcome = try function("xmlXPathFreeObject")
         handleErrors = try function("xmlSetStructuredErrorFunc")
+        handleMessages = try function("xmlSetGenericErrorFunc")
         let initialise: @convention(c) () -> Void = try function("xmlInitParser")
         initialise()
     }

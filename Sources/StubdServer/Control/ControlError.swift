@@ -33,16 +33,9 @@ struct ControlError: Error {
         case .manifestStub(let stub):
             self.init(
                 .conflict,
-                "stub \(stub.id.quoted) belongs to a manifest: \(stub.summary). Edit the file, or override it under another id"
+                "stub \(stub.id.quoted) belongs to a manifest: \(stub.summary). Edit the file, or register a stub with another id, which then wins"
             )
         }
-    }
-
-    static func unknownScope(_ id: ByteSlice) -> ControlError {
-        ControlError(
-            .notFound,
-            "there is no scope \(String(lossy: id).quoted): it was deleted, outlived its ttl, or belongs to another daemon"
-        )
     }
 
     var response: (head: ResponseHead, body: Bytes) {

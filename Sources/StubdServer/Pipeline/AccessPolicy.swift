@@ -28,7 +28,9 @@ package struct AccessPolicy: Sendable {
                     + "allow it with --allow-host, or send the token that --token set")
         }
         guard token != nil, needsToken else { return nil }
-        var error = ControlError(.unauthorized, "send \"Authorization: Bearer TOKEN\", with the token that --token set")
+        let fault = request.head["authorization"] == nil ? "" : "the token is wrong; "
+        var error = ControlError(
+            .unauthorized, fault + "send \"Authorization: Bearer TOKEN\", with the token that --token set")
         error.headers.add("WWW-Authenticate", "Bearer")
         return error
     }

@@ -75,7 +75,7 @@ final class Entrance: ListenerDelegate {
             scopeID = id
         }
         guard let live = scopeID.map({ server.scopes[ByteKey($0)] }) ?? home else {
-            return .refused(.unknownScope(scopeID ?? []))
+            return .refused(server.unknownScope(scopeID ?? []))
         }
         live.noteUse()
 

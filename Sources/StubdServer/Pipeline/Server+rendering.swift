@@ -39,10 +39,10 @@ extension Server {
         } catch let missing as MissingFixture {
             failure = ControlError(
                 stub.isMapping ? .internalServerError : .notFound,
-                "stub \(stub.id.quoted), \(stub.summary), finds no fixture \(missing.name.quoted)")
+                "\(stub.naming) finds no fixture \(missing.name.quoted)")
         } catch {
             failure = ControlError(
-                .internalServerError, "stub \(stub.id.quoted), \(stub.summary), cannot be rendered: \(error)")
+                .internalServerError, "\(stub.naming) cannot be rendered: \(error)")
             log.warn(failure.message)
         }
         let (head, body) = failure.response
@@ -102,4 +102,9 @@ extension Escaping {
         let type = String(lossy: contentType.cut(at: ";").before.trimmed.lowercased)
         self = type.hasSuffix("json") ? .json : type.hasSuffix("html") || type.hasSuffix("xml") ? .markup : .none
     }
+}
+
+extension Stub {
+    /// The summary of a runtime stub has its id already.
+    fileprivate var naming: String { definition.source == nil ? summary : "stub \(id.quoted), \(summary)," }
 }

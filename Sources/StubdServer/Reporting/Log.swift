@@ -41,8 +41,14 @@ package final class Log {
     }
 
     /// For a text that must not be dropped, which the caller prints itself.
-    package func formatted(summary: String) -> String {
-        format == .json ? String(lossy: Self.object("summary", ["message": JSON(summary)])) : summary
+    package func formatted(_ report: RunReport, catalogue: StubSet) -> String {
+        let unused = report.unusedStubs(in: catalogue)
+        let text = report.summary(unused: unused)
+        let fields: JSONObject = [
+            "message": JSON(text), "requests": JSON(report.requestCount), "unmatched": JSON(report.unmatchedCount),
+            "unused": JSON(unused.count),
+        ]
+        return format == .json ? String(lossy: Self.object("summary", fields)) : text
     }
 
     package func warn(_ message: String) {
@@ -56,7 +62,8 @@ package final class Log {
     }
 
     func reloaded(stubs: Int, errors: Int) {
-        let caveat = errors == 0 ? "" : "; \(errors.counting("error")) to mend"
+        let caveat =
+            errors == 0 ? "" : "; \(errors.counting("error")) to mend, and until then a file keeps its last good stubs"
         write(
             "reloaded", text: "stubd reloaded (\(stubs.counting("stub"))\(caveat))",
             fields: ["stubs": JSON(stubs), "errors": JSON(errors)])
@@ -93,7 +100,7 @@ package final class Log {
     func request(_ reply: Reply, plannedStatus: Status?, in live: LiveScope) {
         guard format != .quiet else { return }
         let line = RequestLine(
-            reply, status: reply.entry.response?.head?.status ?? plannedStatus, scope: live.name ?? live.id)
+            reply, status: reply.entry.response?.head?.status ?? plannedStatus, in: live)
         if format == .json { return writer.write(line: Self.object("request", line.fields)[...]) }
         buffer.removeAll(keepingCapacity: true)
         line.appendText(to: &buffer, inColour: isInColour)

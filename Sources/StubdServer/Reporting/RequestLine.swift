@@ -8,12 +8,12 @@ struct RequestLine {
     private let reply: Reply
     /// `nil` if none is sent, or if only an upstream knows it.
     private let status: Status?
-    private let scope: String?
+    private let live: LiveScope
 
-    init(_ reply: Reply, status: Status?, scope: String?) {
+    init(_ reply: Reply, status: Status?, in live: LiveScope) {
         self.reply = reply
         self.status = reply.network.fault ?? .truncate == .truncate ? status : nil
-        self.scope = scope
+        self.live = live
     }
 
     private var entry: JournalEntry { reply.entry }
@@ -25,7 +25,7 @@ struct RequestLine {
     func appendText(to line: inout Bytes, inColour: Bool) {
         line.append(iso8601: entry.time)
         line.append(.space)
-        if let scope { line += "[\(scope.abbreviated().printable)] ".utf8 }
+        if let scope = live.name ?? live.id { line += "[\(scope.abbreviated().printable)] ".utf8 }
         entry.request.appendSummary(to: &line)
         line.append(.space)
         if inColour { line += "\u{1b}[\((status?.code ?? 500) < 400 ? 32 : 31)m".utf8 }
@@ -58,7 +58,8 @@ struct RequestLine {
             "stub": JSON(entry.stubID),
         ]
         let sometimes: [(String, JSON?)] = [
-            ("source", source?.json), ("scope", scope.map { JSON($0.abbreviated().printable) }),
+            ("source", source?.json), ("scope", live.id.map(JSON.string)),
+            ("scopeName", live.name.map { JSON($0.abbreviated().printable) }),
             ("nearest", entry.nearMisses.first.map { JSON($0.sentence) }), ("hold", hold.map(JSON.string)),
             ("upstream", entry.upstream.map(JSON.string)), ("delayMs", delay?.millisecondsJSON),
             ("fault", reply.network.fault.map { JSON($0.rawValue) }),

@@ -13,7 +13,7 @@ package final class RunReport: TrafficWitness {
     private static let mostUnused = 200
 
     package private(set) var unmatchedCount = 0
-    private var requestCount = 0
+    private(set) var requestCount = 0
     private var misses: [Miss] = []
     private var missPositions: [String: Int] = [:]
     private var usedStubs = Set<String>()
@@ -52,8 +52,11 @@ package final class RunReport: TrafficWitness {
 
     package func completed(_ entry: JournalEntry) { archive?.append(entry) }
 
-    package func summary(of catalogue: StubSet) -> String {
-        let unused = catalogue.all.map(\.stub).filter { !usedStubs.contains($0.id) && !$0.definition.isDisabled }
+    func unusedStubs(in catalogue: StubSet) -> [Stub] {
+        catalogue.all.map(\.stub).filter { !usedStubs.contains($0.id) && !$0.definition.isDisabled }
+    }
+
+    func summary(unused: [Stub]) -> String {
         var lines = [
             "stubd: \(requestCount.counting("request")), \(unmatchedCount) unmatched; \(unused.count.counting("manifest stub")) never used"
         ]

@@ -28,6 +28,14 @@ extension Server {
         return live
     }
 
+    func unknownScope(_ id: ByteSlice) -> ControlError {
+        let namesake = scopes.values.first { $0.name.map(id.equals) == true }
+        let cause =
+            namesake.map { "that is a scope's name, and its id is \(($0.id ?? "").quoted)" }
+            ?? "it was deleted, outlived its ttl, or belongs to another daemon"
+        return ControlError(.notFound, "there is no scope \(String(lossy: id).quoted): \(cause)")
+    }
+
     func close(_ live: LiveScope) {
         live.close()
         registry.close(live.scope)

@@ -18,7 +18,7 @@ enum AuthorityCommand {
         // No daemon would ever sign with an authority that ends with this command.
         if let whyUnsaved {
             throw Failure(
-                "the authority cannot be kept: \(whyUnsaved). Name a folder with --ca-dir, or ask a running daemon for /__stubd/ca.pem"
+                "the authority cannot be kept: \(whyUnsaved). Give --ca-dir a folder that can be written, or ask a running daemon for /__stubd/ca.pem"
             )
         }
         StandardStream.output.write(certificate.bytes)

@@ -16,6 +16,13 @@ enum CheckCommand {
 
         let library = try Library(requiring: sources)
         let problems = (invocation.file?.document.problems ?? []) + library.problems
+        // Most likely the wrong working folder, which must not pass for a clean bill of health.
+        if library.fileCount == 0, problems.isEmpty {
+            let place = sources.paths.isEmpty ? "./stubs" : sources.paths.listed("or")
+            let message = "there is no manifest in \(place)"
+            if isStrict { throw Failure(message) }
+            StandardStream.error.print("stubd: warning: \(message.printable)")
+        }
         let errorCount = problems.count(where: \.isError)
         let summary =
             "\(library.catalogue.count.counting("stub")) in \(library.fileCount.counting("file")): "

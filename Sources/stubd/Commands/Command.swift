@@ -46,7 +46,7 @@ enum Command: String, CaseIterable {
         case .initialize, .completions, .manual: []
         case .importing: [.config] + Option.forImporting
         case .ca: [.config, .caDir]
-        case .health: [.config, .host, .port, .url, .wait]
+        case .health: [.config, .askedHost, .askedPort, .url, .wait]
         }
     }
 

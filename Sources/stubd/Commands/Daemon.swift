@@ -16,8 +16,7 @@ struct Daemon {
 
     /// `onSignal` is in place before anyone can learn that the daemon is ready.
     init(
-        _ invocation: Invocation, logTo stream: StandardStream, signals: [Signal],
-        onSignal: @escaping (Signal, EventLoop) -> Void
+        _ invocation: Invocation, logTo stream: StandardStream, onSignal: @escaping (Signal, EventLoop) -> Void
     ) throws(Failure) {
         let (sources, options) = (invocation.manifestSources, invocation.serverOptions)
         let format: Log.Format = invocation.value(.log, .choice) ?? (invocation.isOn(.noRequestLog) ? .quiet : .text)
@@ -29,7 +28,10 @@ struct Daemon {
 
         let loop = try EventLoop.make()
         self.loop = loop
-        for signal in signals { loop.onSignal(signal) { onSignal(signal, loop) } }
+        // Under nohup, the terminal's end must reach neither the daemon nor its command.
+        for signal in Signal.allCases where signal != .hangUp || !signal.isIgnored {
+            loop.onSignal(signal) { onSignal(signal, loop) }
+        }
         // So that one command serves and extends a recording from its first run on.
         if let folder = sources.recordingFolder, sources.paths.contains(folder) { try? FileSystem.makeFolder(folder) }
         let library = try Library(requiring: sources)
@@ -46,26 +48,9 @@ struct Daemon {
             throw Failure(error.description)
         }
         if let folder = sources.recordingFolder {
-            guard server.hasUpstreams else {
-                throw .usage("--record has nothing to record; name a server with --upstream or --allow-upstream")
-            }
-            do {
-                try server.record(in: folder, keepsSecrets: keepsSecrets)
-            } catch {
-                throw Failure(error.description)
-            }
+            try Self.record(with: server, in: folder, keepsSecrets: keepsSecrets)
         }
-        let listener: Listener
-        do {
-            listener = try server.start()
-        } catch {
-            throw Self.failure(error, listeningWith: options)
-        }
-        do {
-            if let secondPort, secondPort != listener.port { try server.openSecondPort(secondPort) }
-        } catch {
-            throw Failure("port \(secondPort ?? 0) of --https-port cannot be opened: \(error)")
-        }
+        let listener = try Self.start(server, options: options, secondPort: secondPort)
         url = "http://\(Self.reachableName(of: options.host)):\(listener.port)"
         do {
             if let portFile { try FileSystem.writeAtomically("\(listener.port)\n".bytes, to: portFile) }
@@ -74,7 +59,7 @@ struct Daemon {
         }
 
         log.ready(url: url, port: listener.port, stubs: library.catalogue.count)
-        for note in invocation.arguments.notes { log.warn(note) }
+        for doubt in invocation.doubts { log.warn(doubt) }
         if secondPort == 0, let port = server.secondListener?.port {
             log.warn("--https-port 0 has picked port \(port)")
         }
@@ -104,11 +89,39 @@ struct Daemon {
         return host.contains(":") && !host.hasPrefix("[") ? "[\(host)]" : host
     }
 
+    private static func record(with server: Server, in folder: String, keepsSecrets: Bool) throws(Failure) {
+        guard server.hasUpstreams else {
+            throw .usage("--record has nothing to record; name a server with --upstream or --allow-upstream")
+        }
+        do {
+            try server.record(in: folder, keepsSecrets: keepsSecrets)
+        } catch {
+            throw Failure(error.description)
+        }
+    }
+
+    private static func start(_ server: Server, options: ServerOptions, secondPort: Int?) throws(Failure) -> Listener {
+        let listener: Listener
+        do {
+            listener = try server.start()
+        } catch {
+            throw failure(error, listeningWith: options)
+        }
+        do {
+            if let secondPort, secondPort != listener.port { try server.openSecondPort(secondPort) }
+        } catch {
+            throw Failure("port \(secondPort ?? 0) of --https-port cannot be opened: \(error)")
+        }
+        return listener
+    }
+
     private static func failure(_ error: SystemError, listeningWith options: ServerOptions) -> Failure {
         if error.isAddressInUse {
             Failure("port \(options.port) is in use. Stop the other server, or pass --port 0 for a free port.")
         } else if error.isPermissionDenied {
             Failure("this user may not open port \(options.port). Pass a --port above 1023.")
+        } else if let host = options.host, host.count(where: { $0 == ":" }) == 1 {
+            Failure("--host takes an address alone, not \(host.quoted). The port goes in --port.")
         } else if error.isAddressUnavailable {
             Failure(
                 "--host \(options.host ?? "localhost") is not an address of this machine. Pass 0.0.0.0 for all of them."

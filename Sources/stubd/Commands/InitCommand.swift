@@ -67,7 +67,7 @@ enum InitCommand {
         """
 
     private static let configuration = """
-        // Every option of `stubd --help` is a key here: --max-body is "maxBody". Flags and variables win over it.
+        // The options of `stubd --help` are keys here: --max-body is "maxBody". Flags and variables win over them.
         {
           "$schema": "./stubd.schema.json",
           // Paths are relative to this file.

@@ -13,7 +13,7 @@ enum RunCommand {
 
         var child: ChildProcess?
         var isFirstInterrupt = true
-        let daemon = try Daemon(invocation, logTo: .error, signals: Signal.allCases) { signal, _ in
+        let daemon = try Daemon(invocation, logTo: .error) { signal, _ in
             // The command has had this Ctrl-C from the terminal, and many take a second as "skip the clean-up".
             let hasHadIt = signal == .interrupt && isFirstInterrupt && CurrentProcess.isInForeground
             if signal == .interrupt { isFirstInterrupt = false }
@@ -34,7 +34,7 @@ enum RunCommand {
         daemon.loop.run()
         daemon.stop()
 
-        StandardStream.error.print(daemon.log.formatted(summary: report.summary(of: daemon.server.library.catalogue)))
+        StandardStream.error.print(daemon.log.formatted(report, catalogue: daemon.server.library.catalogue))
         do throws(Failure) {
             try saving(harPath) { () throws(FileError) in try archive?.finish() }
             try daemon.checkRecording()

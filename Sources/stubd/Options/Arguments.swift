@@ -83,7 +83,7 @@ struct Arguments {
             let bare = String(lossy: name.drop { $0 == UInt8(ascii: "-") })
             let meant =
                 Spelling.nearest(to: bare, among: options.map(\.name) + ["help", "version"])
-                ?? (bare == "p" ? "port" : nil)
+                ?? ["p": "port", "q": "log quiet", "quiet": "log quiet"][bare]
             throw .usage(
                 "unknown option \(String(lossy: name)); "
                     + (meant.map { "did you mean --\($0)?" } ?? "see stubd --help"))

@@ -27,7 +27,13 @@ struct ConfigurationFile {
     }
 
     var stubPaths: [String]? {
-        given[Self.stubs]?.oneOrMore.compactMap { $0.word("a path, or a list of paths").map(resolved) }
+        given[Self.stubs]?.oneOrMore.compactMap { input in
+            guard let written = input.word("a path, or a list of paths") else { return nil }
+            if FileStatus(path: resolved(written)) == nil, FileStatus(path: resolved("../" + written)) != nil {
+                input.fail("paths are relative to this file; did you mean \(("../" + written).quoted)?")
+            }
+            return resolved(written)
+        }
     }
 
     /// The option's values as a flag would give them, each with its place in the file.

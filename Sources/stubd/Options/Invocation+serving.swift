@@ -46,7 +46,7 @@ extension Invocation {
         options.access.allowedOrigins = values(.allowOrigin, .origin)
         options.connectionLimits.maxBody = value(.maxBody, .size) ?? options.connectionLimits.maxBody
         options.connectionLimits.readTimeout = value(.readTimeout, .timeout) ?? options.connectionLimits.readTimeout
-        let journalSize = value(.journalSize, .count) ?? value(.journalEntries, .count)
+        let journalSize = value(.journalSize, .requestCount) ?? value(.journalEntries, .requestCount)
         options.limits.journalSize = isOn(.noJournal) ? 0 : journalSize ?? options.limits.journalSize
         options.limits.journalBytes = value(.journalBytes, .size) ?? options.limits.journalBytes
         return options

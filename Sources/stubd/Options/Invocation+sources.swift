@@ -9,7 +9,9 @@ extension Invocation {
 
     var manifestSources: ManifestSources {
         var sources = ManifestSources()
-        let configured = file?.stubPaths
+        // The file is read even where it is overridden, so that a mistake in it never lies hidden.
+        let inFile = file?.stubPaths
+        let configured = list(in: Self.pathsVariable) ?? inFile
         func isFolder(_ path: String) -> Bool { FileStatus(path: path)?.kind == .folder }
         let fallback = isFolder(Self.defaultFolder) ? [Self.defaultFolder] : isFolder("mappings") ? ["."] : []
         sources.mappingRoots = value(.rootDir, .text).map { [$0] } ?? []
@@ -19,10 +21,19 @@ extension Invocation {
         sources.paths = named.isEmpty ? configured ?? fallback : named
         if sources.paths.isEmpty, configured == nil { sources.optionalFolder = Self.defaultFolder }
         sources.fixtureFolders = values(.fixtures, .text)
-        sources.inlineManifest = value(.manifest, .text)
+        sources.inlineManifest = inlineManifest
         sources.otherFiles = (file.map { [$0.path] } ?? []) + InitCommand.schemaPaths
         if arguments.command.options.contains(.record) { sources.recordingFolder = value(.record, .text) }
         return sources
+    }
+
+    private var inlineManifest: String? {
+        let texts = values(.manifest, .text)
+        if texts.count > 1 { complain("\(Option.manifest.flag) is given twice; put the stubs in one list") }
+        if let path = texts.first, ["json", "jsonc"].contains(path.pathExtension), FileStatus(path: path) != nil {
+            complain("\(Option.manifest.flag) takes a manifest's text; to serve a file, run: stubd \(path)")
+        }
+        return texts.first
     }
 
     var mappingDecoder: MappingDecoder {

@@ -11,6 +11,9 @@ final class Invocation {
         let parse: (String) -> Value?
     }
 
+    /// Lists what to serve, as the operands and the key `stubs` do.
+    static let pathsVariable = "STUBD_STUBS"
+
     let arguments: Arguments
     let environment: [String: String]
     private(set) var file: ConfigurationFile?
@@ -36,15 +39,18 @@ final class Invocation {
         }
         let flags = arguments.values[option]
         guard let texts = flags ?? variable(option) else { return fromFile ?? [] }
-        return texts.compactMap { text in
-            let value = reading.parse(text)
-            if value == nil {
-                complain(
-                    "\(flags == nil ? option.variable : option.flag) must be \(reading.expectation), not \(text.quoted)"
-                )
+        // State is overridden name by name.
+        let kept = option == .state ? fromFile ?? [] : []
+        return kept
+            + texts.compactMap { text in
+                let value = reading.parse(text)
+                if value == nil {
+                    complain(
+                        "\(flags == nil ? option.variable : option.flag) must be \(reading.expectation), not \(text.quoted)"
+                    )
+                }
+                return value
             }
-            return value
-        }
     }
 
     func complain(_ message: String) { misuse = misuse ?? message }
@@ -67,10 +73,15 @@ final class Invocation {
     }
 
     /// A variable lists several values with commas between them. An empty one is not set.
+    func list(in variable: String) -> [String]? {
+        guard let text = environment[variable], !text.isEmpty else { return nil }
+        return text.split(separator: ",").map { String($0).trimmed }
+    }
+
     private func variable(_ option: Option) -> [String]? {
+        if option.kind == .repeatable { return list(in: option.variable) }
         guard let text = environment[option.variable], !text.isEmpty else { return nil }
         // Kubernetes sets this for a service named stubd.
-        if option == .port, text.hasPrefix("tcp://") { return nil }
-        return option.kind == .repeatable ? text.split(separator: ",").map { String($0).trimmed } : [text]
+        return option == .port && text.hasPrefix("tcp://") ? nil : [text]
     }
 }

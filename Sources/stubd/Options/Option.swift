@@ -89,6 +89,8 @@ extension Option {
         "fail-on-unmatched", "Exit with 1 if the command passed but a request was unmatched.")
     static let har = Option("har", "FILE", "Save the traffic of all scopes as HAR.")
     static let url = Option("url", "URL", "The daemon's address, in place of --host and --port.")
+    static let askedHost = Option("host", "ADDRESS", "The address that the daemon listens on. Default: loopback.")
+    static let askedPort = Option("port", "N", "The port that it listens on. Default: 9080.")
     static let wait = Option("wait", "DURATION", "Keep trying for this long.")
 
     static let forLoading = [config, fixtures, manifest] + forLoadingMappings

@@ -57,7 +57,9 @@ extension Invocation.Reading where Value == Int {
         }
     }
 
-    static var count: Self { Self(expectation: "a whole number") { $0.trimmed.bytes.decimalValue } }
+    static var requestCount: Self {
+        Self(expectation: "a number of requests (--journal-bytes takes a size)") { $0.trimmed.bytes.decimalValue }
+    }
     static var size: Self {
         Self(expectation: "a number of bytes, or a size such as 64KB or 1MB", parse: ByteCount.parse)
     }

@@ -46,6 +46,34 @@ import Testing
         #expect(try api.get("/a").text == "inline")
     }
 
+    @Test func stateIsOverriddenNameByName() throws {
+        let api = try Folder(["config/stubd.json": ["state": ["a": 1, "b": 2]]]).serve(["--state", "b=3"])
+        #expect(try api.read("state") == ["a": "1", "b": "3"])
+    }
+
+    @Test func aVariableNamesThePathsToServe() throws {
+        let folder = try Folder(["a.json": ["path": "/a"], "b.json": ["path": "/b"], "stubs/c.json": ["path": "/c"]])
+        let api = try folder.serve(environment: ["STUBD_STUBS": "a.json,b.json"])
+        #expect(try api.statuses("/a", "/b", "/c") == [200, 200, 404])
+    }
+
+    @Test func aVariableWithoutEffectIsWarnedOf() throws {
+        let environment = ["STUBD_PROT": "1", "STUBD_TOKEN": "", "STUBD_SERVICE_HOST": "a", "STUBD_PORT_9080_TCP": "a"]
+        let daemon = try Folder().serve(environment: environment).daemon
+        try daemon.stop()
+        #expect(
+            try daemon.log.all().split(separator: "\n").dropFirst(2) == [
+                "stubd: warning: STUBD_PROT is ignored; did you mean STUBD_PORT?",
+                "stubd: warning: STUBD_TOKEN is empty, so the control API needs no token",
+            ])
+    }
+
+    @Test func aPathInTheWrongPlaceSaysWhereItGoes() throws {
+        let folder = try Folder(["config/stubd.json": ["stubs": "stubs"], "stubs/a.json": ["path": "/a"]])
+        #expect(try folder.stubd("--port", "0").errors.contains(#"did you mean "../stubs"?"#))
+        #expect(try folder.stubd("--port", "0", "--manifest", "stubs/a.json").errors.contains("stubd stubs/a.json"))
+    }
+
     @Test func severalPathsAndAnInlineManifestAreServedTogether() throws {
         let api = try Folder(["one/a.json": ["path": "/a"], "b.json": ["path": "/b"], "stubs/c.json": ["path": "/c"]])
             .serve(["serve", "one", "b.json", "--manifest", #"{"path": "/d"}"#])

@@ -68,6 +68,11 @@ import Testing
         #expect((result.status, result.output) == (9, "ready\n5k"))
     }
 
+    @Test func aJSONSummaryHasItsCounts() throws {
+        let log = try run("--log", "json", script: "curl -s $STUBD_URL/runs $STUBD_URL/runs $STUBD_URL/x").errors
+        #expect(log.hasSuffix(#""requests":3,"unmatched":1,"unused":1}"# + "\n"))
+    }
+
     @Test func aMissingCommandIsNamed() throws {
         let result = try folder.stubd("run", "--port", "0", "--", "no-such-runner")
         #expect(result.status != 0 && result.errors.contains("no-such-runner"))

@@ -54,13 +54,27 @@ import Testing
         #expect(try TestClient(of: Daemon(["stubd", "--port", port], in: folder)).get("/").status == 404)
     }
 
-    @Test(arguments: [SIGTERM, SIGINT])
+    @Test(arguments: [SIGTERM, SIGINT, SIGHUP, SIGQUIT])
     func aSignalEndsItCleanlyWhateverIsWaiting(signal: Int32) throws {
         let api = try serve(manifest: [["path": "/held", "hold": "h"], ["path": "/slow", "delay": "1h"]])
         let calls = try [api.start("GET", "/held"), api.start("GET", "/slow"), api.start("GET", "/__stubd/events")]
         try api.awaitArrival(of: "/*", count: 2)
         #expect(try api.daemon.stop(with: signal) == 0)
         #expect(try calls[0].isCutOff())
+    }
+
+    @Test func underNohupItOutlivesItsTerminal() throws {
+        let api = TestClient(of: try Daemon(["sh", "-c", "trap '' HUP; exec stubd --port 0"], in: Folder()))
+        api.daemon.program.send(SIGHUP)
+        #expect(try api.statuses("/a", "/b") == [404, 404])
+    }
+
+    @Test func aJSONLogNamesAScopeByItsIDAndItsName() throws {
+        let api = try serve([:], "--log", "json")
+        let scope = try api.scope(["name": "sign-in"])
+        try scope.client.get("/a")
+        let line = try JSON(parsing: ArraySlice(api.daemon.log.line(containing: "/a\"").utf8))
+        #expect(line["scope"] == JSON(scope.id) && line["scopeName"] == "sign-in")
     }
 
     @Test(arguments: ["text", "json"])

@@ -9,6 +9,9 @@ import Testing
         ("--port 70000", 2, "70000"), ("--port 0 --max-body lots", 2, "lots"), ("--port 0 --log loud", 2, "quiet"),
         ("--port 0 --state nameless", 2, "--state"), ("check --format xml", 2, "github"), ("run --port 0", 2, "--"),
         ("serve --port 0 elsewhere", 1, "elsewhere"), ("--port 0 --config absent.json", 1, "absent.json"),
+        ("--quiet", 2, "--log quiet"), ("--port 0 --manifest [] --manifest []", 2, "twice"),
+        ("--port 0 --journal-size 1MB", 2, "--journal-bytes"), ("--port 0 --host 127.0.0.1:1", 1, "--port"),
+        ("check --strict", 1, "no manifest in ./stubs"),
         ("completions", 2, "zsh"), ("completions tcsh", 2, "fish"), ("manual more", 2, "more"),
     ])
     func aMistakeIsNamedOnStandardError(arguments: String, status: Int, mention: String) throws {

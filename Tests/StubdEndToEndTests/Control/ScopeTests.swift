@@ -107,4 +107,11 @@ import Testing
         parked.hangUp()
         try eventually { try api.read("scopes") == ["scopes": []] }
     }
+
+    @Test func aCallThatMissesItsScopeIsToldSo() throws {
+        let api = try serve()
+        let id = try api.scope(["name": "feed", "stubs": [["path": "/a", "hold": "h"]]]).id
+        #expect(try api.control("DELETE", "scopes/feed").expecting(404).text("error").contains(id))
+        #expect(try api.control("POST", "holds/h/release").expecting(404).text("error").contains("scope's url"))
+    }
 }

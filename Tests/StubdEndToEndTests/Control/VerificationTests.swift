@@ -89,4 +89,13 @@ import Testing
             #expect(failure["incomplete"] == true && failure.text("message").contains("--journal-size"))
         }
     }
+
+    @Test func aMisspelledStubCannotPassForUnused() throws {
+        let api = try serve()
+        try api.stub([["id": "login", "path": "/login"], ["id": "gone", "path": "/gone"]])
+        try api.get("/gone")
+        try api.control("DELETE", "stubs/gone")
+        let answers = try ["login", "gone", "logn"].map { try api.verify(["request": ["stub": JSON($0)], "count": 0]) }
+        #expect(answers.map(\.status) == [200, 409, 422] && answers[2].text.contains("login"))
+    }
 }

@@ -80,8 +80,8 @@ import Testing
         for number in 0..<count { try live.get("/thing\(number % 5)/\(number)") }
         program.send(SIGKILL)
         _ = try program.wait()
-        let check = try folder.stubd("check", "--strict", "out")
-        #expect(check.status == 0, "\(check.output)")
+        // It may have been killed before the first file, which --strict would refuse.
+        #expect(try folder.stubd("check", "out").output.hasSuffix("no problems\n"))
     }
 
     @Test func aRunSaysWhatItRecordedAndFailsIfItCouldNotWrite() throws {

@@ -67,6 +67,13 @@ import Testing
         #expect(api.daemon.program.errors.text.isEmpty)
     }
 
+    @Test func libxml2PrintsNothingOfItsOwn() throws {
+        let api = try serve(["mappings/a.json": ["request": ["bodyPatterns": [["matchesXPath": "/a/b[nope(.)]"]]]]])
+        #expect(try api.post("/a", "<a><b/></a>").status == 404)
+        try api.daemon.stop()
+        #expect(try api.daemon.program.errors.all() == "")
+    }
+
     @Test func whatIsTooLargeToPrintIsGivenUpUnlessPresenceIsEnough() throws {
         let api = try serve()
         let patterns: [JSON] = [

@@ -32,7 +32,9 @@ extension Call {
         let name = ByteKey(parameter)
         guard scope.knows(hold: name) else {
             let suggestion = Spelling.suggestion(for: name.description, among: scope.allHolds.map(\.name.description))
-            throw ControlError(.notFound, "no stub uses the hold \(name.description.quoted)\(suggestion ?? "")")
+            let isElsewhere = live === server.global && server.scopes.values.contains { $0.scope.knows(hold: name) }
+            let mend = isElsewhere ? " outside a scope; send this call to the scope's url" : suggestion ?? ""
+            throw ControlError(.notFound, "no stub uses the hold \(name.description.quoted)\(mend)")
         }
         return name
     }

@@ -63,6 +63,10 @@ extension Call {
 
     func verify() throws(ControlError) {
         let verification = try decode { $0.verification() }.value
+        if let id = verification.unknownStub(in: scope) {
+            let mend = Spelling.suggestion(for: id, among: scope.stubs.map(\.stub.id)) ?? ""
+            throw ControlError(.unprocessableContent, "neither a stub nor the journal has the id \(id.quoted)\(mend)")
+        }
         PendingVerification(Watch(verification, of: scope.journal), for: self).advance()
     }
 }

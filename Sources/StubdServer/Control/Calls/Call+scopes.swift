@@ -47,7 +47,7 @@ extension Call {
     }
 
     func closeScope() throws(ControlError) {
-        guard let doomed = server.scopes[ByteKey(parameter)] else { throw .unknownScope(parameter) }
+        guard let doomed = server.scopes[ByteKey(parameter)] else { throw server.unknownScope(parameter) }
         server.close(doomed)
         answerNothing()
     }
