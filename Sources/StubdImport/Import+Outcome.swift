@@ -1,5 +1,3 @@
-import StubdHTTP
-import StubdJSON
 import StubdNative
 import StubdText
 
@@ -31,25 +29,5 @@ extension Import {
                 progress(Double(position + 1) / Double(files.count))
             }
         }
-    }
-}
-
-extension JSONObject {
-    /// A stub or a response, with the content of each fixture in the place of its name.
-    func inlining(_ fixtures: [String: Bytes], inheritsType: Bool = false) -> JSONObject {
-        var fields = self
-        let hasType = inheritsType || self["headers"]?["Content-Type"] != nil
-        fields["responses"] = self["responses"]?.array.map { responses in
-            .array(responses.compactMap(\.object).map { .object($0.inlining(fixtures, inheritsType: hasType)) })
-        }
-        guard let path = self["fixture"]?.string, let bytes = fixtures[path] else { return fields }
-        let text = String(validUTF8: bytes[...])
-        fields["fixture"] = nil
-        fields[text == nil ? "base64" : "body"] = .string(text ?? Base64.encode(bytes[...]))
-        if !hasType {
-            let type = MediaType.of(pathExtension: path.pathExtension)
-            fields["headers"] = (self["headers"] ?? [:]).setting(JSON(type), at: ["Content-Type"])
-        }
-        return fields
     }
 }

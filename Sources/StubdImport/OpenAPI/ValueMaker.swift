@@ -156,10 +156,3 @@ final class ValueMaker {
         return .object(object)
     }
 }
-
-extension [JSON] {
-    var distinct: [JSON] {
-        var seen = Set<Fingerprint>()
-        return filter { seen.insert($0.valueFingerprint).inserted }
-    }
-}

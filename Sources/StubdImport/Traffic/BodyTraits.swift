@@ -100,25 +100,4 @@ extension JSON {
         }
         return .object(JSONObject(members))
     }
-
-    /// The same for equal values, whatever their key order and their spelling of numbers.
-    var valueFingerprint: Fingerprint {
-        var fingerprint = Fingerprint()
-        fingerprint.add(kindName)
-        switch self {
-        case .string(let text): fingerprint.add(text)
-        case .number(let number): fingerprint.add(number.canonical)
-        case .array(let items): for item in items { fingerprint.add(item.valueFingerprint.value) }
-        case .object(let object):
-            var sum: UInt64 = 0
-            for (key, value) in object.members {
-                var member = value.valueFingerprint
-                member.add(key)
-                sum &+= member.value
-            }
-            fingerprint.add(sum)
-        case .bool, .null: break
-        }
-        return fingerprint
-    }
 }

@@ -54,3 +54,16 @@ package struct CapturedExchange: Sendable {
         responseHeaders.first { $0.name.equalsIgnoringCase(name) }.map { String(lossy: $0.value.trimmed) }
     }
 }
+
+extension CapturedExchange.Headers {
+    /// As a query or a form.
+    var urlEncoded: Bytes {
+        func escaped(_ text: ByteSlice) -> Bytes { text.escaping { _, byte in "%&=+#".utf8.contains(byte) } }
+        return Bytes(map { escaped($0) + "=".utf8 + escaped($1) }.joined(separator: "&".utf8))
+    }
+
+    mutating func supply(_ name: String, _ value: String?) {
+        guard let value, !value.isEmpty, !contains(where: { $0.name.equalsIgnoringCase(name) }) else { return }
+        append((name.bytes, value.bytes))
+    }
+}

@@ -76,13 +76,3 @@ extension BodyTraits.Leaf {
         return keys == ["json", "id"] ? 2 : length > 30 ? 1 : 0
     }
 }
-
-extension JSON {
-    /// Unlike a merge patch, it keeps a `null`.
-    func setting(_ value: JSON, at keys: ArraySlice<String>) -> JSON {
-        guard let key = keys.first else { return value }
-        var object = object ?? [:]
-        object[key] = (object[key] ?? [:]).setting(value, at: keys.dropFirst())
-        return .object(object)
-    }
-}

@@ -26,9 +26,8 @@ struct EarlierStubs {
     func stub(for subject: Subject, at address: Address) -> Stub? {
         guard let stub = registry.global.select(for: subject)?.stub else { return nil }
         let needed = address.query.map { "query.\($0.name)" } + (address.operation == nil ? [] : ["graphql.operation"])
-        let forwards = stub.definition.written.object?.members.contains { $0.key.lowercased() == "proxy" } == true
         let isMeant =
-            !forwards && !stub.pattern.place.utf8.contains(UInt8(ascii: "*"))
+            stub.upstreams.isEmpty && !stub.pattern.place.utf8.contains(UInt8(ascii: "*"))
             && Set(needed).isSubset(of: stub.pattern.fields)
         return isMeant ? stub : nil
     }

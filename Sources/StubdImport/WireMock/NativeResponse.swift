@@ -12,7 +12,6 @@ struct NativeResponse {
     static let bodyFolder = "fixtures/__files/"
 
     private static let framing = ["content-length", "transfer-encoding", "date"]
-    private static let mistakable = ["authorization", "cookie", "accept"]
 
     private(set) var payload: Payload?
     /// Where the native response is not quite the same.
@@ -25,13 +24,11 @@ struct NativeResponse {
     /// `content` is what loading the mapping without templating has made of it.
     init(_ mapping: Mapping, content: Content, templating: MappingDecoder) throws(ImportFailure) {
         let response = mapping.response
-        let isTemplate =
-            templating.templating == .always || templating.templating == .onRequest && response.asksForTemplating
-        template = isTemplate ? NativeTemplate(aliases: templating.helperAliases) : nil
+        template = templating.makesTemplate(of: response) ? NativeTemplate(aliases: templating.helperAliases) : nil
         answer = Answer(status: response.status.code)
         for (name, value, _) in response.headers where !Self.framing.contains(name.lowercased()) {
             if name.lowercased() == "connection", value.lowercased() != "close" { continue }
-            guard !Self.mistakable.contains(name.lowercased()) else {
+            guard !ResponseHeaders.mistakable.contains(name.lowercased()) else {
                 doubts.append("the response's \(name) header is left out")
                 continue
             }
@@ -98,9 +95,7 @@ struct NativeResponse {
     }
 
     private mutating func respelled(_ text: Bytes) throws(ImportFailure) -> Bytes {
-        guard let start = text[...].position(of: "{{".bytes), text[start...].position(of: "}}".bytes) != nil else {
-            return text
-        }
+        guard MappedResponse.holdsTag(text[...]) else { return text }
         guard let template else {
             doubts.append("{{…}} is sent as it is; to make templates of them, pass --global-response-templating")
             return text

@@ -32,33 +32,3 @@ struct Place {
             || name.allSatisfy { $0.isNumber || $0 == "." || $0 == "-" }
     }
 }
-
-extension ArraySlice<UInt8> {
-    /// A URL's path as a pattern that matches it alone, with no more escapes than that takes.
-    func asPathPattern(keepingPlaceholders: Bool = false) -> String {
-        let segments = pathSegments.map { encoded -> String in
-            let segment = encoded.percentDecoded
-            let isText = String(validUTF8: segment).map { $0 == $0.printable && $0 == $0.trimmed } == true
-            let isNamed = keepingPlaceholders && encoded.contains(UInt8(ascii: "{"))
-            let text = segment.escaping { position, byte in
-                "%/?#*<>\"\\".utf8.contains(byte) || !isNamed && "{}".utf8.contains(byte)
-                    || position == 0 && byte == UInt8(ascii: ":") || byte <= .space || byte >= 0x7F && !isText
-            }
-            return String(lossy: text)
-        }
-        return "/" + segments.joined(separator: "/") + (last == UInt8(ascii: "/") && !segments.isEmpty ? "/" : "")
-    }
-
-    /// With a percent escape for each byte that `needsEscape`.
-    func escaping(where needsEscape: (_ position: Int, UInt8) -> Bool) -> Bytes {
-        var text = Bytes()
-        for (position, byte) in enumerated() {
-            if needsEscape(position, byte) {
-                text += ((byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)).utf8
-            } else {
-                text.append(byte)
-            }
-        }
-        return text
-    }
-}

@@ -24,9 +24,9 @@ enum ResponseHeaders {
         "origin-agent-cluster",
         // stubd makes these for the origin that asks.
         "access-control-allow-origin", "access-control-allow-credentials", "access-control-expose-headers",
-        // `stubd check` takes these for slips.
-        "authorization", "cookie", "accept",
     ]
+    /// `stubd check` takes these for slips.
+    static let mistakable = ["authorization", "cookie", "accept"]
     private static let droppedPrefixes = [
         "cf-", "x-amz-cf-", "x-cache", "x-envoy-", "x-b3-", "x-fastly-", "x-vercel-", "x-firefox-", "x-stubd-",
         "content-security-policy", "cross-origin-",
@@ -57,7 +57,7 @@ enum ResponseHeaders {
     }
 
     private static func isKept(_ name: String) -> Bool {
-        !dropped.contains(name) && !droppedPrefixes.contains(where: name.hasPrefix)
+        !dropped.contains(name) && !mistakable.contains(name) && !droppedPrefixes.contains(where: name.hasPrefix)
             && !droppedSuffixes.contains(where: name.hasSuffix)
     }
 
@@ -76,12 +76,7 @@ enum ResponseHeaders {
         switch name {
         case "set-cookie": return cookie(value, secrets: secrets)
         case "location", "content-location": return secrets.redacted(text: relative(value, to: origin))
-        case "link":
-            let links = value.split(separator: UInt8(ascii: "<"), omittingEmptySubsequences: false).map { link in
-                guard case (let url, let rest?) = link.cut(at: ">") else { return link }
-                return relative(url, to: origin) + ">".bytes + rest
-            }
-            return secrets.redacted(text: ByteSlice(links.joined(separator: "<".utf8)))
+        case "link": return secrets.redacted(text: LinkHeader.rewriting(value) { relative($0, to: origin) })
         default: return secrets.isSecret(name: name) ? Secrets.placeholder.bytes : secrets.redacted(text: value)
         }
     }
@@ -95,20 +90,14 @@ enum ResponseHeaders {
 
     /// Without what ties it to the real host, to HTTPS or to the day of the capture.
     private static func cookie(_ line: ByteSlice, secrets: Secrets) -> ByteSlice {
-        let parts = line.split(separator: UInt8(ascii: ";")).map(\.trimmed)
-        let (name, value) = (parts.first ?? []).cut(at: "=")
+        var cookie = SetCookie(line)
+        cookie.detachFromServer(isSecure: false)
+        let (name, value) = cookie.pair.cut(at: "=")
         let isDeletion = value?.isEmpty == true || line.position(of: "1970 ".bytes) != nil
-        let mustBeSecure = ["__host-", "__secure-"].contains { name.lowercased.starts(with: $0.utf8) }
-        let attributes = parts.dropFirst().filter { attribute in
-            let key = attribute.cut(at: "=").before
-            if key.equalsIgnoringCase("expires") { return isDeletion }
-            if ["secure", "samesite=none", "partitioned"].contains(where: attribute.equalsIgnoringCase) {
-                return mustBeSecure
-            }
-            return !key.equalsIgnoringCase("domain")
+        if !isDeletion { cookie.remove("expires") }
+        if !secrets.areKept, value?.isEmpty != true {
+            cookie.pair = (value == nil ? [] : name + "=".utf8) + Secrets.placeholder.utf8
         }
-        let isShown = secrets.areKept || value?.isEmpty == true
-        let pair = isShown ? parts.first ?? [] : (value == nil ? [] : name + "=".utf8) + Secrets.placeholder.utf8
-        return ByteSlice(([pair] + attributes).joined(separator: "; ".utf8))
+        return cookie.line
     }
 }

@@ -18,7 +18,7 @@ struct Rehoming {
             let changed =
                 switch String(lossy: name.lowercased) {
                 case "location", "content-location": location(value)
-                case "link": links(value)
+                case "link": LinkHeader.rewriting(value, eachURL: location)
                 case "set-cookie": cookie(value)
                 default: value
                 }
@@ -37,36 +37,15 @@ struct Rehoming {
         return home.isEmpty ? relative(rest) : home + rest
     }
 
-    /// Each URL stands in angle brackets (RFC 8288).
-    private func links(_ value: ByteSlice) -> ByteSlice {
-        var (result, rest) = (ByteSlice(), value)
-        while case (let before, let opened?) = rest.cut(at: "<"), case (let url, let after?) = opened.cut(at: ">") {
-            result += before + "<".utf8 + location(url) + ">".utf8
-            rest = after
-        }
-        return result + rest
-    }
-
     private func path(_ path: ByteSlice) -> ByteSlice { upstream.remainder(of: path) ?? path }
 
     /// Two slashes at the start would name a host.
     private func relative(_ path: ByteSlice) -> ByteSlice { path.starts(with: "//".utf8) ? "/.".bytes + path : path }
 
     private func cookie(_ value: ByteSlice) -> ByteSlice {
-        let parts = value.split(separator: UInt8(ascii: ";"), omittingEmptySubsequences: false)
-        // A browser refuses a cookie of such a name without `Secure`, and on localhost takes it with.
-        let isSecure = isSecure || ["__host-", "__secure-"].contains { value.lowercased.starts(with: $0.utf8) }
-        let attributes = parts.dropFirst().compactMap { attribute -> ByteSlice? in
-            let (name, value) = attribute.cut(at: "=")
-            switch String(lossy: name.trimmed.lowercased) {
-            case "domain": return nil
-            case "secure", "partitioned": return isSecure ? attribute : nil
-            // A browser refuses this one without `Secure`.
-            case "samesite": return isSecure || value?.trimmed.equalsIgnoringCase("none") != true ? attribute : nil
-            case "path": return name + "=".utf8 + path(value?.trimmed ?? [])
-            default: return attribute
-            }
-        }
-        return ByteSlice((parts.prefix(1) + attributes).joined(separator: ";".utf8))
+        var cookie = SetCookie(value)
+        cookie.detachFromServer(isSecure: isSecure)
+        cookie.update("path", path)
+        return cookie.line
     }
 }

@@ -33,9 +33,13 @@ package struct MappingDecoder: MappingFormat {
         return Mapping(input).map { stub(for: $0, id: id ?? $0.id ?? random.uuid(), fixtures: fixtures) }
     }
 
+    package func makesTemplate(of response: MappedResponse) -> Bool {
+        templating == .always || (templating == .onRequest && response.asksForTemplating)
+    }
+
     private func stub(for mapping: Mapping, id: String, fixtures: FixtureFinder) -> Stub {
         let pattern = RequestPattern(mapping.conditions + (mapping.scenario?.condition.map { [$0] } ?? []))
-        let isTemplate = templating == .always || (templating == .onRequest && mapping.response.asksForTemplating)
+        let isTemplate = makesTemplate(of: mapping.response)
         let lowering = ResponseLowering(
             mapping: mapping, id: id, pattern: pattern, dialect: isTemplate ? .wireMock(aliases: helperAliases) : nil,
             fixtures: fixtures)

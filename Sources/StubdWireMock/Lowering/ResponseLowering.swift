@@ -141,9 +141,7 @@ struct ResponseLowering {
 
     /// `nil` for a text that is sent as it is.
     private func template(_ text: Bytes, at input: Input) throws(Defect) -> Template? {
-        guard let dialect, let start = text[...].position(of: "{{".bytes),
-            text[start...].position(of: "}}".bytes) != nil
-        else { return nil }
+        guard let dialect, MappedResponse.holdsTag(text[...]) else { return nil }
         do {
             return try Template(text, dialect: dialect)
         } catch {

@@ -61,6 +61,11 @@ package struct MappedResponse {
         parameters = fields[Key.parameters]?.json ?? [:]
     }
 
+    /// WireMock sends a text as it is if its `{{` is never closed.
+    package static func holdsTag(_ text: ByteSlice) -> Bool {
+        text.position(of: "{{".bytes).flatMap { text[$0...].position(of: "}}".bytes) } != nil
+    }
+
     private static func source(in fields: Fields) -> Source? {
         if let input = fields[Key.proxy] { return forwarding(to: input, in: fields).map(Source.upstream) }
 

@@ -1,5 +1,4 @@
 import StubdManifest
-import StubdText
 
 /// The fields of WireMock's objects. They are described by its own documentation, and appear in no schema of stubd's.
 enum MappingField {
@@ -82,15 +81,3 @@ enum MappingField {
 }
 
 private func field(_ name: String) -> Field { Field(name, shape: Shape.anything, "") }
-
-extension Input {
-    /// `nil` if it is missing or `null`. Of a key that is repeated, the last counts.
-    package subscript(key: String) -> Input? { members?.last { $0.name == key }.flatMap { $0.isNull ? nil : $0 } }
-
-    func required(_ key: String) -> Input? {
-        if self[key] == nil { fail("\(name.quoted) needs \(key.quoted)") }
-        return self[key]
-    }
-
-    func fields(of table: FieldTable) -> Fields? { table.read(withoutRepeatedKeys) }
-}

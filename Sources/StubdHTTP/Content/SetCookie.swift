@@ -1,0 +1,38 @@
+import StubdText
+
+/// The value of a `Set-Cookie` header (RFC 6265 §4.1).
+package struct SetCookie {
+    package var pair: ByteSlice
+    /// Each is a word, or `Name=value`.
+    package var attributes: [ByteSlice]
+
+    package init(_ line: ByteSlice) {
+        let (pair, rest) = line.cut(at: ";")
+        self.pair = pair.trimmed
+        attributes = (rest ?? []).split(separator: UInt8(ascii: ";")).map(\.trimmed).filter { !$0.isEmpty }
+    }
+
+    package var line: ByteSlice { ByteSlice(([pair] + attributes).joined(separator: "; ".utf8)) }
+
+    /// Takes out what would make a client refuse the cookie from another host, or over plain HTTP.
+    package mutating func detachFromServer(isSecure: Bool) {
+        remove("domain")
+        // A browser refuses a cookie of such a name without `Secure`, and on localhost takes it with.
+        if isSecure || ["__host-", "__secure-"].contains(where: { pair.lowercased.starts(with: $0.utf8) }) { return }
+        // The last two are refused without `Secure`.
+        remove("secure")
+        remove("partitioned")
+        update("samesite") { $0.equalsIgnoringCase("none") ? nil : $0 }
+    }
+
+    package mutating func remove(_ name: String) { update(name) { _ in nil } }
+
+    /// `nil` removes the attribute.
+    package mutating func update(_ name: String, _ change: (ByteSlice) -> ByteSlice?) {
+        attributes = attributes.compactMap { attribute in
+            let (key, value) = attribute.cut(at: "=")
+            guard key.trimmed.equalsIgnoringCase(name) else { return attribute }
+            return change(value?.trimmed ?? []).map { key + "=".utf8 + $0 }
+        }
+    }
+}
