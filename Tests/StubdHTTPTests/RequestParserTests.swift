@@ -98,6 +98,7 @@ private let chunked = post + "Transfer-Encoding: chunked\r\n\r\n"
         (post + "Transfer-Encoding:\r\n\r\n", 400, "once"),
         (post + "Transfer-Encoding: chunked\r\nTransfer-Encoding: chunked\r\n\r\n", 400, "once"),
         (post + "Transfer-Encoding: gzip, chunked\r\n\r\n", 501, "gzip"),
+        (post + "Transfer-Encoding: gzip\r\n\r\n", 400, "last"),
         (chunked + "zz\r\n", 400, "hexadecimal"), (chunked + "\r\n", 400, "hexadecimal"),
         (chunked + "0x1\r\n", 400, "hexadecimal"), (chunked + "1\n", 400, "CR LF"),
         (chunked + "1\r\nabc", 400, "where its size says"), (chunked + "0\r\nA : 1\r\n", 400, "before its colon"),

@@ -5,6 +5,7 @@ import Testing
 @Suite struct ResponseParserTests {
     private static let valid: [(Method, String, String)] = [
         (.get, "HTTP/1.1 200 OK\r\nA: 1\r\nContent-Length: 2\r\nA: 2\r\n\r\nhi", "200 length 2 [A=1,A=2] hi end"),
+        (.get, "HTTP/1.1 200 OK\r\nA : 1\r\nContent-Length\t: 0\r\n\r\n", "200 length 0 [A=1]  end"),
         (.get, "HTTP/1.1 404\nContent-Length: 0\n\n", "404 length 0 []  end"),
         (
             .get, "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n1;x\r\nh\r\n1\r\ni\r\n0\r\nA: 1\r\n\r\n",
@@ -32,7 +33,7 @@ import Testing
 
     @Test(arguments: [
         ("SSH-2.0", "does not start with HTTP/1.1"), ("HTTP/1.1 999 Odd\r\n", "not from 100 to 599"),
-        ("HTTP/1.1 200 OK\r\nA : 1\r\n", "white space before its colon"),
+        ("HTTP/1.1 200 OK\r\nA: 1\r\n b : 2\r\n", "folded"),
         ("HTTP/1.1 200 OK\r\nContent-Length: 0\r\nTransfer-Encoding: chunked\r\n\r\n", "both given"),
         ("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nx\r\n", "hexadecimal"),
         ("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nbbbbbbbbbbbbbbbbbbbb\r\n", "size is too large"),

@@ -64,7 +64,7 @@ struct MessageTerms {
     private func checkIsChunked(_ codings: [String]) throws(Refusal) {
         guard length == nil else { throw .malformed("Content-Length and Transfer-Encoding are both given") }
         guard version == .http11 else { throw .malformed("HTTP/1.0 has no Transfer-Encoding; send Content-Length") }
-        guard !codings.isEmpty, !codings.dropLast().contains("chunked") else {
+        guard codings.last == "chunked", !codings.dropLast().contains("chunked") else {
             throw .malformed("Transfer-Encoding must name chunked once, and last")
         }
         if let other = codings.first(where: { $0 != "chunked" }) {

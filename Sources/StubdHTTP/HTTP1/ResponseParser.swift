@@ -77,6 +77,7 @@ package struct ResponseParser {
             return nil
         }
         guard line.isEmpty else {
+            let line = Self.withoutBlanksBeforeColon(line)
             let field = try FieldLine.parse(line)
             fields.append((line[field.name], line[field.value]))
             try terms.note(name: line[field.name], value: line[field.value])
@@ -97,5 +98,12 @@ package struct ResponseParser {
         var head = ResponseHead(status: status, headers: HeaderBlock(passingOn: fields))
         head.closesConnection = !terms.keepsAlive || endsWithConnection
         return .head(head, length: terms.length)
+    }
+
+    /// A request with them is refused, but a proxy must take them out of a response (RFC 9112 §5.1).
+    private static func withoutBlanksBeforeColon(_ line: ByteSlice) -> ByteSlice {
+        guard case (let name, let value?) = line.cut(at: ":"), name.last?.isBlank == true, name.first?.isBlank == false
+        else { return line }
+        return name.trimmed + ":".utf8 + value
     }
 }

@@ -26,9 +26,7 @@ struct SchemaJudge {
                 case "$ref": value.string.map { references.target(of: $0) == nil } == true
                 case "pattern": value.string.map(compiles) == false
                 case "patternProperties": !value.members.allSatisfy { compiles($0.key) }
-                default:
-                    ["$schema", "unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$recursiveRef"].contains(
-                        key)
+                default: key == "$schema" || JSONSchema.unsupported.contains(key)
                 }
             if !isRefused { kept.append((key, judgeable(value, in: references))) }
         }

@@ -13,7 +13,7 @@ package struct JSONSchema: Sendable {
         case invalid(String)
     }
 
-    private static let unsupported = ["unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$recursiveRef"]
+    package static let unsupported = ["unevaluatedProperties", "unevaluatedItems", "$dynamicRef", "$recursiveRef"]
     private static let namedSchemas = [
         "properties", "patternProperties", "definitions", "$defs", "dependencies", "dependentSchemas",
     ]

@@ -56,10 +56,10 @@ struct Representation {
             return
         }
         guard !isHeadOnly, let header = request["range"] else { return }
-        if let validator = request["if-range"], validator != head.headers["etag"],
-            validator != head.headers["last-modified"]
-        {
-            return
+        if let validator = request["if-range"] {
+            // A weak tag does not promise the same bytes (RFC 9110 §13.1.5).
+            let isCurrent = [head.headers["etag"], head.headers["last-modified"]].contains(validator)
+            guard isCurrent, !validator.starts(with: "W/".utf8) else { return }
         }
         guard let asked = RangeRequest(header, length: range.count), head.headers["content-range"] == nil else {
             return

@@ -56,4 +56,15 @@ import Testing
         let body = response.status == 416 ? "" : " " + response.text
         #expect("\(response.status) \(response["Content-Range"] ?? "-")\(body)" == answer)
     }
+
+    @Test func aRangeIsSentOnlyOfTheVersionThatTheClientHas() throws {
+        let api = try serve(manifest: [
+            ["path": "/strong", "body": "0123", "headers": ["ETag": #""a""#]],
+            ["path": "/weak", "body": "0123", "headers": ["ETag": #"W/"a""#]],
+        ])
+        let texts = try [("/strong", #""a""#), ("/strong", #""b""#), ("/weak", #"W/"a""#)].map {
+            try api.get($0, headers: ["Range": "bytes=2-", "If-Range": $1]).text
+        }
+        #expect(texts == ["23", "0123", "0123"])
+    }
 }
