@@ -118,11 +118,11 @@ import Testing
         let events = try await api.events()
         try await api.stub(.get("/a").responds())
         try await App.send("GET", "/a", to: api)
-        #expect(events.next(timeout: 30)?.name == "stubs")
+        #expect(events.next(timeout: 30)?.name == .stubs)
         try await api.reset()
         try await api.close()
         var rest: [String] = []
-        for await event in events { rest.append(event.request?.path ?? event.name) }
+        for await event in events { rest.append(event.request?.path ?? event.name.rawValue) }
         #expect(rest == ["/a", "reset"])
     }
 

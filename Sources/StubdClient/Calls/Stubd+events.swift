@@ -3,8 +3,26 @@ import Foundation
 extension Stubd {
     /// Something that happened in the daemon.
     public struct Event: Sendable {
-        /// `request`, `stubs`, `problems` or `reset`. Later releases may add others.
-        public let name: String
+        /// What happened. A later daemon may send names other than these.
+        public struct Name: RawRepresentable, Hashable, Sendable {
+            /// As the control API spells it.
+            public let rawValue: String
+
+            /// The name that is spelled so.
+            public init(rawValue: String) { self.rawValue = rawValue }
+
+            /// A request arrived.
+            public static let request = Self(rawValue: "request")
+            /// The stubs changed.
+            public static let stubs = Self(rawValue: "stubs")
+            /// The manifests' problems changed.
+            public static let problems = Self(rawValue: "problems")
+            /// The scope was reset.
+            public static let reset = Self(rawValue: "reset")
+        }
+
+        /// What happened.
+        public let name: Name
         /// The request, for an event of that name.
         public let request: RecordedRequest?
     }

@@ -104,13 +104,14 @@ struct Connection: Sendable {
 
     private func refusal(_ data: Data, status: Int) -> StubdError {
         struct Refusal: Decodable {
+            let ok: Bool?
             let error: String?
             let problems: [Stubd.Problem]?
             let message: String?
         }
         let refusal = try? JSONDecoder().decode(Refusal.self, from: data)
         var error = StubdError(.unreachable, "What answers at \(address) is not stubd: it gave the status \(status).")
-        if let message = refusal?.message, status == 409 {
+        if let message = refusal?.message, refusal?.ok == false {
             error = StubdError(.verificationFailed, message)
         } else if let reason = refusal?.error, let problems = refusal?.problems {
             let details = problems.count > 1 ? problems.map { "\n  \($0)" }.joined() : ""

@@ -58,8 +58,8 @@ final class EventFeed: NSObject, URLSessionDataDelegate, @unchecked Sendable {
                 String($0.dropFirst(name.count + 2))
             }
         }
-        guard let name = field("event"), let data = field("data") else { return }
-        let request = name == "request" ? try? JSONDecoder().decode(RecordedRequest.self, from: Data(data.utf8)) : nil
+        guard let name = field("event").map(Stubd.Event.Name.init), let data = field("data") else { return }
+        let request = name == .request ? try? JSONDecoder().decode(RecordedRequest.self, from: Data(data.utf8)) : nil
         events.put(Stubd.Event(name: name, request: request))
     }
 }

@@ -2,6 +2,8 @@
 ///
 /// A path may hold `{name}` or `:name` for one segment, `*` for any characters in a segment, and `**` for any
 /// number of segments. A final slash does not count.
+///
+/// It is public only to share these functions. Do not conform other types to it.
 public protocol RequestPatternRoot {}
 
 extension RequestPattern: RequestPatternRoot {}

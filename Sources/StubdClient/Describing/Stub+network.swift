@@ -1,19 +1,22 @@
 extension Stub {
     /// A way to fail in place of a proper answer. Clients often send a request again after one fault.
-    public struct Fault: Hashable, Sendable {
+    public struct Fault: RawRepresentable, Hashable, Sendable {
         /// The name that manifests use.
-        public let name: String
+        public let rawValue: String
+
+        /// The fault with this name, which may be one that only a later daemon knows.
+        public init(rawValue: String) { self.rawValue = rawValue }
 
         /// A TCP reset. On HTTP/2 the stream is reset.
-        public static let reset = Fault(name: "reset")
+        public static let reset = Self(rawValue: "reset")
         /// The connection is closed without a byte.
-        public static let close = Fault(name: "close")
+        public static let close = Self(rawValue: "close")
         /// No answer, until the client leaves or the scope is reset.
-        public static let hang = Fault(name: "hang")
+        public static let hang = Self(rawValue: "hang")
         /// The head and half the body, and then the end.
-        public static let truncate = Fault(name: "truncate")
+        public static let truncate = Self(rawValue: "truncate")
         /// Bytes that are not HTTP.
-        public static let garbage = Fault(name: "garbage")
+        public static let garbage = Self(rawValue: "garbage")
     }
 
     /// The speed at which a body is sent.
@@ -42,7 +45,7 @@ extension Stub.Response {
 
     /// Fails in this way, after any hold and delay. `nil` is no fault, whatever the defaults and settings say.
     public func fault(_ fault: Stub.Fault?) -> Self {
-        setting("fault", to: fault.map { Payload($0.name) } ?? Payload(false))
+        setting("fault", to: fault.map { Payload($0.rawValue) } ?? Payload(false))
     }
 
     /// Sends the body at this speed. `nil` is full speed, whatever the defaults and settings say.

@@ -20,7 +20,7 @@ extension Stubd {
         public static func throttle(_ throttle: Stub.Throttle?) -> Self { Self("throttle", throttle?.payload) }
 
         /// Fails every stub that sets no fault of its own. `nil` takes it away.
-        public static func fault(_ fault: Stub.Fault?) -> Self { Self("fault", Payload(fault?.name)) }
+        public static func fault(_ fault: Stub.Fault?) -> Self { Self("fault", Payload(fault?.rawValue)) }
 
         /// Takes the network away: open responses and streams are reset, and so is each new request.
         public static func offline(_ isOffline: Bool) -> Self { Self("offline", Payload(isOffline)) }

@@ -13,8 +13,22 @@ extension Stubd {
 
     /// Something wrong in a manifest, or in a stub that was sent.
     public struct Problem: Sendable, Hashable, Decodable, CustomStringConvertible {
-        /// `error` or `warning`.
-        public let severity: String
+        /// How bad a problem is. A later daemon may report others than these.
+        public struct Severity: RawRepresentable, Hashable, Sendable, Decodable {
+            /// As the control API spells it.
+            public let rawValue: String
+
+            /// The severity that is spelled so.
+            public init(rawValue: String) { self.rawValue = rawValue }
+
+            /// The stubs cannot be used.
+            public static let error = Self(rawValue: "error")
+            /// The stubs can be used, but may not do what was meant.
+            public static let warning = Self(rawValue: "warning")
+        }
+
+        /// How bad it is.
+        public let severity: Severity
         /// The cause, and the mend.
         public let message: String
         /// The manifest's path, or `nil` for what was sent in a call.
@@ -25,7 +39,9 @@ extension Stubd {
         public let column: Int
 
         /// As a compiler would print it.
-        public var description: String { "\(file.map { "\($0):\(line):\(column): " } ?? "")\(severity): \(message)" }
+        public var description: String {
+            "\(file.map { "\($0):\(line):\(column): " } ?? "")\(severity.rawValue): \(message)"
+        }
     }
 
     /// The result of searching the journal.
