@@ -50,7 +50,7 @@ import Testing
             { try api.replaceStub(id: "one", with: .get("/a").responds()) }, { try api.registeredStubs() },
             { try api.overrideStub(id: "one", with: .status(503).delayed(1).throttled(.edge).fault(.hang)) },
             { try api.removeOverride(id: "one") }, { try api.check(manifest: "[]") },
-            { try api.journalChanges(search: "a") }, { try api.registeredStub(id: "one") },
+            { try api.registeredStub(id: "one") },
             { try api.removeStub(id: "one") },
             { try api.journal(since: 0, limit: 1) },
             {
@@ -94,7 +94,9 @@ import Testing
 
     /// Second ways to say what the client says in one way.
     private static let sameAsSomethingElse = Set(
-        ["method", "path", "matched", "stub"].flatMap { ["listRequests?\($0)", "findRequests?\($0)"] })
+        ["method", "path", "matched", "stub"].flatMap { ["listRequests?\($0)", "findRequests?\($0)"] }
+            // The dashboard's digest of what `journal(since:)` and `events()` give.
+            + ["listChanges", "listChanges?after", "listChanges?search"])
 }
 
 /// The routes, query parameters and fields of an OpenAPI description that no request has used yet.

@@ -23,6 +23,16 @@ extension Stubd {
     @discardableResult
     public func reload() async throws -> [Problem] { try await connection.send(.problems("POST", "reload")) }
 
+    /// The problems of a manifest that is given as JSON text. Nothing is registered.
+    public func check(manifest: String) throws -> [Problem] {
+        try connection.send(.problems("POST", "check", body: .encoded(Data(manifest.utf8))))
+    }
+
+    /// The problems of a manifest that is given as JSON text. Nothing is registered.
+    public func check(manifest: String) async throws -> [Problem] {
+        try await connection.send(.problems("POST", "check", body: .encoded(Data(manifest.utf8))))
+    }
+
     /// The JSON Schema of manifests.
     public func manifestSchema() throws -> Data { try connection.send(Call("GET", "schema.json", read: Answer.bytes)) }
 
