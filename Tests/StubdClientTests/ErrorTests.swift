@@ -49,6 +49,21 @@ import Testing
         #expect(try failure { try Stubd(url: URL(string: "localhost:9080")).health() }.kind == .invalidValue)
     }
 
+    @Test(arguments: ["", ".", ".."]) func anIdThatAURLWouldLoseReachesNoOtherRoute(id: String) throws {
+        let daemon = try serve()
+        try daemon.swiftClient.stub(.get("/a").responds())
+        #expect(try failure { try daemon.swiftClient.removeStub(id: id) }.kind == .invalidValue)
+        #expect(try daemon.swiftClient.registeredStubs().count == 1)
+    }
+
+    @Test func aWaitForAnEventMayBeEndless() throws {
+        let daemon = try serve()
+        let events = try daemon.swiftClient.events()
+        #expect(events.next(timeout: .nan) == nil)
+        Thread.detachNewThread { [api = daemon.swiftClient] in try? api.reset() }
+        #expect(events.next(timeout: .infinity) != nil)
+    }
+
     @Test func aTokenIsSentAndItsAbsenceExplained() throws {
         let daemon = try serve([:], "--token", "sesame")
         #expect(try failure { try daemon.swiftClient.events() }.message.contains("STUBD_TOKEN"))

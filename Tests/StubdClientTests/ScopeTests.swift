@@ -18,6 +18,16 @@ import Testing
         }
     }
 
+    @Test func aCancelledTestStillClosesItsScope() async throws {
+        let daemon = try serve()
+        let api = try await daemon.swiftClient.scope()
+        try await Task {
+            withUnsafeCurrentTask { $0?.cancel() }
+            try await api.close()
+        }.value
+        #expect(try await daemon.swiftClient.scopes() == [])
+    }
+
     @Test func aPortThatCannotBeReachedGivesWayToThePrefix() throws {
         // These stubs play a daemon in a container, whose scopes have ports that were not published.
         let daemon = try serve()

@@ -53,6 +53,14 @@ import Testing
         #expect(throws: StubdError.self) { try daemon.swiftClient.stub(.get("/c").responds(.json(Data("{".utf8)))) }
     }
 
+    @Test func aFractionInAMatcherIsSpelledAsItWasWritten() throws {
+        let daemon = try serve()
+        try daemon.swiftClient.stub(
+            .get("/a").query("a", 1.1).query("b", .oneOf([3.14])).query("c", [5.02]).query("d", .atLeast(1.1))
+                .responds())
+        #expect(try daemon.get("/a?a=1.1&b=3.14&c=5.02&d=1.1").status == 200)
+    }
+
     @Test func aVerifiedRequestDecodes() async throws {
         let daemon = try serve()
         let api = daemon.swiftClient

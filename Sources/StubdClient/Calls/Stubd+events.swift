@@ -51,7 +51,7 @@ extension Stubd {
 
         /// Blocks until the next event. It gives `nil` at the end, or after `timeout` seconds.
         public func next(timeout: TimeInterval) -> Event? {
-            feed.events.take(before: Date(timeIntervalSinceNow: timeout))
+            feed.events.take(before: Date(timeIntervalSinceNow: timeout.boundedWait))
         }
     }
 

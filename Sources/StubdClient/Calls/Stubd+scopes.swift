@@ -61,14 +61,12 @@ extension Stubd {
         name: String = #function, isolation: isolated (any Actor)? = #isolation, _ body: (Stubd) async throws -> Result
     ) async throws -> Result {
         let scope = try await scope(name: name)
-        // A task of its own, so that a cancelled test still cleans up.
-        func close() async { await Task { try? await scope.close() }.value }
         do {
             let result = try await body(scope)
-            await close()
+            try? await scope.close()
             return result
         } catch {
-            await close()
+            try? await scope.close()
             throw error
         }
     }
@@ -85,7 +83,8 @@ extension Stubd {
     public func close() async throws {
         guard let scopeID else { return await offThePool { process?.stop() } }
         do {
-            try await connection.daemon.send(.closeScope(scopeID))
+            // A task of its own, so that a cancelled test still cleans up.
+            try await Task { try await connection.daemon.send(.closeScope(scopeID)) }.value
         } catch let error as StubdError where error.status == 404 {}
     }
 

@@ -30,7 +30,7 @@ struct Connection: Sendable {
         configuration.connectionProxyDictionary = [:]
         // Each waiting verification holds a connection, and must not starve the call that would satisfy it.
         configuration.httpMaximumConnectionsPerHost = 1000
-        configuration.timeoutIntervalForRequest = 7 * 86_400
+        configuration.timeoutIntervalForRequest = .longestWait
         return configuration
     }
 
@@ -62,6 +62,10 @@ struct Connection: Sendable {
     }
 
     func request<Output>(for call: Call<Output>) throws -> URLRequest {
+        // A URL loses such a segment, and the call would reach another route.
+        if let name = call.route.first(where: ["", ".", ".."].contains) {
+            throw StubdError(.invalidValue, "\"\(name)\" cannot be the id of a stub or the name of a hold in a call.")
+        }
         let path = call.route.map(Self.escaped).joined(separator: "/")
         let query = call.query.sorted { $0.key < $1.key }.map { "\($0.key)=\(Self.escaped($0.value))" }.joined(
             separator: "&")
@@ -73,7 +77,7 @@ struct Connection: Sendable {
                 "\"\(address)\" is not the URL of a daemon, such as http://localhost:9080. Check STUBD_URL.")
         }
         var request = URLRequest(url: url)
-        request.timeoutInterval = patience + (call.wait.isFinite ? min(max(0, call.wait), 7 * 86_400) : 0)
+        request.timeoutInterval = patience + call.wait.boundedWait
         request.httpMethod = call.method
         request.httpBody = try call.body?.data()
         if call.body != nil { request.setValue("application/json", forHTTPHeaderField: "Content-Type") }
@@ -128,4 +132,11 @@ struct Connection: Sendable {
             charactersIn: "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~")
         return text.addingPercentEncoding(withAllowedCharacters: unreserved) ?? text
     }
+}
+
+extension TimeInterval {
+    static let longestWait: Self = 7 * 86_400
+
+    /// Foundation's timers trap on Linux when they are given an endless time.
+    var boundedWait: Self { self > 0 ? Swift.min(self, .longestWait) : 0 }
 }

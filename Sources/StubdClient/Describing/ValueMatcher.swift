@@ -1,3 +1,5 @@
+import Foundation
+
 /// A condition on one value of a request, such as a header or a query parameter.
 ///
 /// A literal means "equals this", and a list of them "exactly these values, in any order". Where a name repeats,
@@ -8,12 +10,20 @@ public struct ValueMatcher: Sendable {
     private init(payload: Payload) { self.payload = payload }
     private init(_ name: String, _ operand: Payload) { payload = .object([name: operand]) }
 
+    /// Before iOS 17 and macOS 14, `JSONEncoder` spells 1.1 as 1.1000000000000001, which `?a=1.1` does not equal.
+    private static func operand(_ value: some Encodable) -> Payload {
+        if let json = value as? JSONValue, case .number(let number) = json { return operand(number) }
+        guard type(of: value) == Double.self, let number = value as? Double, number.isFinite, number.rounded() != number
+        else { return Payload(value) }
+        return .encoded(Data(number.description.utf8))
+    }
+
     /// Equals this text, number or flag. A node that a JSONPath query selects must have the same JSON type too.
-    public static func equals(_ value: some Encodable) -> Self { Self("equals", Payload(value)) }
+    public static func equals(_ value: some Encodable) -> Self { Self("equals", operand(value)) }
     /// Equals one of these.
-    public static func oneOf(_ values: [some Encodable]) -> Self { Self("oneOf", Payload(values)) }
+    public static func oneOf(_ values: [some Encodable]) -> Self { Self("oneOf", .array(values.map(operand))) }
     /// The name has these values and no others, in any order.
-    public static func exactly(_ values: [some Encodable]) -> Self { Self(payload: Payload(values)) }
+    public static func exactly(_ values: [some Encodable]) -> Self { Self(payload: .array(values.map(operand))) }
     /// Contains this text.
     public static func contains(_ text: String) -> Self { Self("contains", Payload(text)) }
     /// Starts with this text.
@@ -24,13 +34,13 @@ public struct ValueMatcher: Sendable {
     public static func regex(_ pattern: String) -> Self { Self("regex", Payload(pattern)) }
 
     /// A number greater than `bound`.
-    public static func greaterThan(_ bound: some Numeric & Encodable) -> Self { Self("gt", Payload(bound)) }
+    public static func greaterThan(_ bound: some Numeric & Encodable) -> Self { Self("gt", operand(bound)) }
     /// A number that is `bound` or greater.
-    public static func atLeast(_ bound: some Numeric & Encodable) -> Self { Self("gte", Payload(bound)) }
+    public static func atLeast(_ bound: some Numeric & Encodable) -> Self { Self("gte", operand(bound)) }
     /// A number less than `bound`.
-    public static func lessThan(_ bound: some Numeric & Encodable) -> Self { Self("lt", Payload(bound)) }
+    public static func lessThan(_ bound: some Numeric & Encodable) -> Self { Self("lt", operand(bound)) }
     /// A number that is `bound` or less.
-    public static func atMost(_ bound: some Numeric & Encodable) -> Self { Self("lte", Payload(bound)) }
+    public static func atMost(_ bound: some Numeric & Encodable) -> Self { Self("lte", operand(bound)) }
 
     /// The name is there, with any value.
     public static var present: Self { Self("present", Payload(true)) }
@@ -63,9 +73,9 @@ extension ValueMatcher: ExpressibleByStringInterpolation, ExpressibleByIntegerLi
     /// Equals this number.
     public init(integerLiteral value: Int) { payload = Payload(value) }
     /// Equals this number.
-    public init(floatLiteral value: Double) { payload = Payload(value) }
+    public init(floatLiteral value: Double) { payload = Self.operand(value) }
     /// Equals `true` or `false`.
     public init(booleanLiteral value: Bool) { payload = Payload(value) }
     /// The name has these values and no others, in any order.
-    public init(arrayLiteral values: JSONValue...) { payload = Payload(values) }
+    public init(arrayLiteral values: JSONValue...) { payload = .array(values.map(Self.operand)) }
 }
