@@ -16,12 +16,6 @@ package final class RawClient {
         case streamReset(Int)
     }
 
-    #if canImport(Glibc)
-    static let streamType = Int32(SOCK_STREAM.rawValue)
-    #else
-    static let streamType = SOCK_STREAM
-    #endif
-
     package var timeout: Duration { didSet { applyTimeout() } }
     private var descriptor: Int32 = -1
     private var unread = ByteSlice()
@@ -33,7 +27,7 @@ package final class RawClient {
         signal(SIGPIPE, SIG_IGN)
         var hints = addrinfo()
         hints.ai_flags = AI_NUMERICHOST
-        hints.ai_socktype = Self.streamType
+        hints.ai_socktype = Platform.streamSocket
         var list: UnsafeMutablePointer<addrinfo>?
         guard getaddrinfo(host, String(port), &hints, &list) == 0, let address = list?.pointee else {
             throw .malformed("\(host) is not an IP address")

@@ -21,7 +21,7 @@ final class RawTLS {
         SSL_set_verify(session, SSL_VERIFY_PEER, nil)
         X509_VERIFY_PARAM_set_flags(SSL_get0_param(session), UInt(X509_V_FLAG_X509_STRICT))
         name?.withCString { name in
-            SSL_set1_host(session, name)
+            X509_VERIFY_PARAM_set1_host(SSL_get0_param(session), name, 0)
             SSL_ctrl(session, SSL_CTRL_SET_TLSEXT_HOSTNAME, 0, UnsafeMutableRawPointer(mutating: name))
         }
         guard try perform({ SSL_connect(session) }) > 0 else { throw .closed }

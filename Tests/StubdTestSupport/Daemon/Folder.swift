@@ -10,7 +10,7 @@ package final class Folder: Sendable {
     /// The checkout that these tests were built from.
     package static let project = URL(fileURLWithPath: #filePath).appendingPathComponent("../../../..").standardized
 
-    package let url = FileManager.default.temporaryDirectory.appendingPathComponent("stubd-test-\(UUID())")
+    package let url = Platform.temporaryFolder.appendingPathComponent("stubd-test-\(UUID())")
 
     package init(_ files: Files = [:]) throws {
         try FileManager.default.createDirectory(at: url, withIntermediateDirectories: true)

@@ -34,6 +34,7 @@ package final class Program: Sendable {
         guard FileManager.default.isExecutableFile(atPath: Self.productsFolder + "/stubd") else {
             throw HarnessFailure("there is no stubd in \(Self.productsFolder)")
         }
+        Platform.raiseDescriptorLimit()
         self.folder = folder
         let path = Self.productsFolder + ":" + (ProcessInfo.processInfo.environment["PATH"] ?? "/usr/bin:/bin")
         let variables = environment.merging(["PATH": path]) { own, _ in own }.map { "\($0)=\($1)" }
@@ -75,11 +76,7 @@ package final class Program: Sendable {
     }
 
     private static func spawn(_ command: [String], _ variables: [String], streams: [Int32: Int32]) throws -> pid_t {
-        #if canImport(Glibc)
-        var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
-        #else
-        var (actions, attributes): (posix_spawn_file_actions_t?, posix_spawnattr_t?) = (nil, nil)
-        #endif
+        var (actions, attributes) = Platform.blankSpawnOptions
         posix_spawn_file_actions_init(&actions)
         posix_spawnattr_init(&attributes)
         let (arguments, environment) = (command.map { strdup($0) }, variables.map { strdup($0) })
@@ -96,13 +93,7 @@ package final class Program: Sendable {
         sigfillset(&signals)
         posix_spawnattr_setsigdefault(&attributes, &signals)
         // Other tests' sockets, URLSession's for one, must not live on in this program.
-        #if canImport(Glibc)
-        let open = try FileManager.default.contentsOfDirectory(atPath: "/proc/self/fd").compactMap { Int32($0) }
-        for descriptor in open where descriptor > 2 { posix_spawn_file_actions_addclose(&actions, descriptor) }
-        let closing: Int32 = 0
-        #else
-        let closing = POSIX_SPAWN_CLOEXEC_DEFAULT
-        #endif
+        let closing = try Platform.closeOtherDescriptors(&actions)
         posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | closing))
 
         var id: pid_t = 0

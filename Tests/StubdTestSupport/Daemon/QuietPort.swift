@@ -21,7 +21,7 @@ private func canBind(_ port: Int) -> Bool {
     address.sin_port = UInt16(port).bigEndian
     address.sin_addr.s_addr = inet_addr("127.0.0.1")
     return Program.starting.withLock {
-        let descriptor = socket(AF_INET, RawClient.streamType, 0)
+        let descriptor = socket(AF_INET, Platform.streamSocket, 0)
         defer { close(descriptor) }
         return withUnsafeBytes(of: address) {
             bind(descriptor, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count)) == 0
