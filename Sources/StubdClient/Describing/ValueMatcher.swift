@@ -21,9 +21,9 @@ public struct ValueMatcher: Sendable {
     /// Equals this text, number or flag. A node that a JSONPath query selects must have the same JSON type too.
     public static func equals(_ value: some Encodable) -> Self { Self("equals", operand(value)) }
     /// Equals one of these.
-    public static func oneOf(_ values: [some Encodable]) -> Self { Self("oneOf", .array(values.map(operand))) }
+    public static func oneOf(_ values: [some Encodable]) -> Self { Self("oneOf", .array(values.map { operand($0) })) }
     /// The name has these values and no others, in any order.
-    public static func exactly(_ values: [some Encodable]) -> Self { Self(payload: .array(values.map(operand))) }
+    public static func exactly(_ values: [some Encodable]) -> Self { Self(payload: .array(values.map { operand($0) })) }
     /// Contains this text.
     public static func contains(_ text: String) -> Self { Self("contains", Payload(text)) }
     /// Starts with this text.
