@@ -54,6 +54,8 @@ let package = Package(
         .systemLibrary(name: "StubdCLibc"),
 
         .testTarget(name: "StubdClientTests", dependencies: ["StubdClient", "StubdTestSupport", "stubd"]),
+        .testTarget(
+            name: "StubdFrozenClientTests", dependencies: ["StubdClient", "stubd"], path: "Tests/Frozen/v1/Client"),
         .target(
             name: "StubdTestSupport", dependencies: ["StubdJSON", "StubdText", "StubdCNghttp2", "StubdCOpenSSL"],
             path: "Tests/StubdTestSupport"),
