@@ -1,3 +1,5 @@
+import StubdText
+
 extension JSON {
     /// With sorted keys, and each number spelled in one way.
     package var canonical: JSON {
@@ -6,7 +8,7 @@ extension JSON {
             let members = object.distinctMembers.sorted { $0.key.utf8.lexicographicallyPrecedes($1.key.utf8) }
             return .object(JSONObject(members.map { ($0.key, $0.value.canonical) }))
         case .array(let items): return .array(items.map(\.canonical))
-        case .number(let number): return ["": .string(number.canonical)]
+        case .number(let number): return .number(JSONNumber(number.canonical.bytes) ?? number)
         default: return self
         }
     }

@@ -44,23 +44,6 @@ extension JSON {
         return output
     }
 
-    /// Whether its text stays within about 64 MB. Indentation, and results of a query that hold each other, can make
-    /// that hundreds of times the size of the body that it came from.
-    package var isPrintable: Bool {
-        var room = 64 << 20
-        return fits(in: &room, depth: 0)
-    }
-
-    private func fits(in room: inout Int, depth: Int) -> Bool {
-        room -= 16 + 2 * depth + 8 * ownWeight
-        guard room >= 0 else { return false }
-        switch self {
-        case .array(let items): return items.allSatisfy { $0.fits(in: &room, depth: depth) }
-        case .object(let object): return object.members.allSatisfy { $0.value.fits(in: &room, depth: depth + 1) }
-        default: return true
-        }
-    }
-
     private func writeJavaText(to output: inout String) {
         switch self {
         case .array(let items):

@@ -1,5 +1,3 @@
-import StubdText
-
 extension Template {
     /// One engine serves native stubs and WireMock's mappings. Where the two differ, this says whose rule holds.
     package enum Dialect: Hashable, Sendable {
@@ -18,17 +16,4 @@ extension Template {
             return name == "uuid" && aliases[name] == nil ? nil : Helper.named[aliases[name] ?? name]
         }
     }
-}
-
-/// A helper's failure that WireMock writes into the response. In a native stub, it fails the rendering.
-struct Mishap: Error, CustomStringConvertible {
-    let message: String
-    let detail: String?
-
-    init(_ message: String, detail: String? = nil) {
-        self.message = message
-        self.detail = detail
-    }
-
-    var description: String { message.abbreviated().printable + (detail.map { ": " + $0 } ?? "") }
 }

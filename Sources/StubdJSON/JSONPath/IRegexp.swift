@@ -20,16 +20,9 @@ enum IRegexp: Sendable {
 
     func matches(_ subject: String, within budget: inout JSONPath.Budget) throws(JSONPath.GaveUp) -> Bool {
         switch self {
-        case .invalid:
-            return false
-        case .tooLarge:
-            throw JSONPath.GaveUp()
-        case .compiled(let regex):
-            var steps = 1 + subject.utf8.count / 32
-            let outcome = regex.search(subject.bytes, steps: &steps)
-            guard outcome != .gaveUp else { throw JSONPath.GaveUp() }
-            try budget.spend(steps)
-            return outcome == .found
+        case .invalid: return false
+        case .tooLarge: throw JSONPath.GaveUp()
+        case .compiled(let regex): return try budget.finds(regex, in: subject)
         }
     }
 }

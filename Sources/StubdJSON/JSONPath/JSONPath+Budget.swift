@@ -1,3 +1,6 @@
+import StubdNative
+import StubdText
+
 extension JSONPath {
     struct GaveUp: Error {}
 
@@ -35,6 +38,14 @@ extension JSONPath {
 
         mutating func spend(compiling pattern: String) throws(GaveUp) { try spend(200 + 20 * pattern.utf8.count) }
 
+        mutating func finds(_ regex: RegularExpression, in subject: String) throws(GaveUp) -> Bool {
+            var cost = 1 + subject.utf8.count / 32
+            let outcome = regex.search(subject.bytes, steps: &cost)
+            guard outcome != .gaveUp else { throw GaveUp() }
+            try spend(cost)
+            return outcome == .found
+        }
+
         mutating func allow(nodes count: Int) throws(GaveUp) {
             if count > room { scaleToRoot() }
             guard count <= room else { throw GaveUp() }
@@ -51,32 +62,6 @@ extension JSONPath {
             unweighedRoot = nil
             steps += stepsPerWeight * weight
             room += 2 * weight
-        }
-    }
-}
-
-extension JSON {
-    /// About the steps that reading all of it takes.
-    fileprivate var weight: Int {
-        var total = 0
-        var pending: [JSON] = []
-        var next: JSON? = self
-        while let value = next {
-            total += 1 + value.ownWeight
-            if let items = value.array { pending += items }
-            if let object = value.object { pending += object.members.lazy.map(\.value) }
-            next = pending.popLast()
-        }
-        return total
-    }
-
-    /// What its own text or keys add to that.
-    var ownWeight: Int {
-        switch self {
-        case .null, .bool, .array: 0
-        case .number(let number): number.spelling.utf8.count / 8
-        case .string(let text): text.utf8.count / 8
-        case .object(let object): object.members.reduce(0) { $0 + 1 + $1.key.utf8.count / 8 }
         }
     }
 }

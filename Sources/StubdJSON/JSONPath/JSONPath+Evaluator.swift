@@ -118,7 +118,7 @@ extension JSONPath {
                 for item in subject.array ?? [subject] {
                     // What is missing, or is no plain value, counts as an empty text.
                     let text = item == .null || item.object != nil || item.array != nil ? "" : item.string ?? item.text
-                    if try IRegexp.compiled(regex).matches(text, within: &budget) { return true }
+                    if try budget.finds(regex, in: text) { return true }
                 }
                 return false
             case .regex(let subject, let pattern):

@@ -55,7 +55,7 @@ extension JSONSchema {
 
         mutating func text(_ text: String, matches pattern: String?) throws(GaveUp) -> Bool {
             guard let regex = schema.patterns[ByteKey(pattern ?? "")] else { return true }
-            return try IRegexp.compiled(regex).matches(text, within: &budget)
+            return try budget.finds(regex, in: text)
         }
 
         /// For the keywords that hand the value, or its parts, on to other schemas.

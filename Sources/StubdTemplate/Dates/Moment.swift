@@ -51,13 +51,3 @@ package struct Moment: Sendable {
         Moment(try wallClock.truncated(to: point).adding(seconds: -(zone?.seconds ?? 0)), in: zone)
     }
 }
-
-extension ZoneOffset {
-    init(seconds: Int) {
-        var name = Bytes((seconds < 0 ? "GMT-" : "GMT+").utf8)
-        name.append(decimal: abs(seconds) / 3600, width: 2)
-        name += ":".utf8
-        name.append(decimal: abs(seconds) / 60 % 60, width: 2)
-        self.init(seconds: seconds, abbreviation: seconds == 0 ? "UTC" : String(lossy: name))
-    }
-}

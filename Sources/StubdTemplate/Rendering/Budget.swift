@@ -1,12 +1,6 @@
 import StubdJSON
 import StubdText
 
-package struct RenderFailure: Error, CustomStringConvertible {
-    package let description: String
-
-    package init(_ description: String) { self.description = description }
-}
-
 /// Bounds the time and memory of one rendering, during which the daemon serves nobody else.
 package struct Budget {
     private static let bytesInStep = 32

@@ -110,7 +110,7 @@ package enum TemplateValue {
             // As in WireMock, -1 is the one before the last.
             let index =
                 name == "first"
-                ? 0 : name == "last" ? items.count - 1 : Int(name).map { $0 < 0 ? items.count - 1 + $0 : $0 }
+                ? 0 : name == "last" ? items.count - 1 : Int(name).map { $0 < 0 ? items.count + $0 &- 1 : $0 }
             return index.flatMap { items.indices.contains($0) ? items[$0] : nil } ?? .missing
         case .json(.object(let object)): return object[name].map(Self.json) ?? .missing
         case .json(.array(let items)):

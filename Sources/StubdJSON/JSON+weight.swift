@@ -1,0 +1,43 @@
+// How large a value is, for those who must bound their work on it.
+extension JSON {
+    /// About the steps that reading all of it takes.
+    var weight: Int {
+        var total = 0
+        var pending: [JSON] = []
+        var next: JSON? = self
+        while let value = next {
+            total += 1 + value.ownWeight
+            if let items = value.array { pending += items }
+            if let object = value.object { pending += object.members.lazy.map(\.value) }
+            next = pending.popLast()
+        }
+        return total
+    }
+
+    /// What its own text or keys add to that.
+    var ownWeight: Int {
+        switch self {
+        case .null, .bool, .array: 0
+        case .number(let number): number.spelling.utf8.count / 8
+        case .string(let text): text.utf8.count / 8
+        case .object(let object): object.members.reduce(0) { $0 + 1 + $1.key.utf8.count / 8 }
+        }
+    }
+
+    /// Whether its text stays within about 64 MB. Indentation, and results of a query that hold each other, can make
+    /// that hundreds of times the size of the body that it came from.
+    package var isPrintable: Bool {
+        var room = 64 << 20
+        return fits(in: &room, depth: 0)
+    }
+
+    private func fits(in room: inout Int, depth: Int) -> Bool {
+        room -= 16 + 2 * depth + 8 * ownWeight
+        guard room >= 0 else { return false }
+        switch self {
+        case .array(let items): return items.allSatisfy { $0.fits(in: &room, depth: depth) }
+        case .object(let object): return object.members.allSatisfy { $0.value.fits(in: &room, depth: depth + 1) }
+        default: return true
+        }
+    }
+}

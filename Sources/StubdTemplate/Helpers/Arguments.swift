@@ -1,0 +1,31 @@
+import StubdText
+
+/// What a helper is called with.
+struct Arguments {
+    let values: [TemplateValue]
+    let options: [(name: String, value: TemplateValue)]
+    let renderer: Renderer
+
+    subscript(index: Int) -> TemplateValue { values.indices.contains(index) ? values[index] : .missing }
+
+    var followsWireMock: Bool { renderer.followsWireMock }
+
+    subscript(option: String) -> TemplateValue? {
+        options.last { $0.name == option }.flatMap { $0.value.isAbsent ? nil : $0.value }
+    }
+
+    func flag(_ option: String) -> Bool? { self[option].map { $0.isTrue && $0.text != "false" } }
+
+    /// The value itself, or nothing if there is a name to keep it under.
+    func giving(_ value: TemplateValue, orAssigningTo name: TemplateValue?) -> TemplateValue {
+        guard let name, !name.isAbsent else { return value }
+        renderer.variables[ByteKey(name.text)] = value
+        return .missing
+    }
+
+    /// To be asked before making a text that can be far longer than the arguments.
+    func reserve(_ count: Int, times: Int = 1) throws {
+        let (total, overflows) = count.multipliedReportingOverflow(by: times)
+        try renderer.budget.admit(outputOf: overflows ? .max : total)
+    }
+}
