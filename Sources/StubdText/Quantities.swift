@@ -11,7 +11,11 @@ private func measure(_ text: String, units: [String: Double], atMost limit: Doub
 
 extension Duration {
     private static let millisecondsByUnit: [String: Double] = [
-        "": 1, "ms": 1, "s": 1000, "sec": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000, "d": 86_400_000,
+        "": 1, "ms": 1, "millisecond": 1, "milliseconds": 1,
+        "s": 1000, "sec": 1000, "secs": 1000, "second": 1000, "seconds": 1000,
+        "m": 60_000, "min": 60_000, "mins": 60_000, "minute": 60_000, "minutes": 60_000,
+        "h": 3_600_000, "hour": 3_600_000, "hours": 3_600_000,
+        "d": 86_400_000, "day": 86_400_000, "days": 86_400_000,
     ]
 
     /// A year: longer than any run, and far from any overflow.
@@ -59,6 +63,18 @@ package enum ByteCount {
 
     package static func parse(_ text: String) -> Int? {
         measure(text, units: bytesByUnit, atMost: 0x1p50).map { Int($0) }
+    }
+
+    /// The bytes a second of a rate in bits, such as `1Mb/s` or `800 kbps`. Here `k` is 1,000.
+    package static func perSecond(ofBitRate text: String) -> Int? {
+        let bytes = text.trimmed.bytes
+        guard let ending = ["b/s", "bps", "bit/s"].first(where: { bytes.suffix($0.utf8.count).equals($0) }) else {
+            return nil
+        }
+        let bitsByPrefix: [String: Double] = ["": 1, "k": 1e3, "m": 1e6, "g": 1e9, "ki": 0x1p10, "mi": 0x1p20]
+        return measure(String(lossy: bytes.dropLast(ending.utf8.count)), units: bitsByPrefix, atMost: 0x1p50).map {
+            Int($0 / 8)
+        }
     }
 
     package static func text(_ count: Int) -> String {

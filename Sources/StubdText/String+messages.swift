@@ -9,7 +9,7 @@ extension String {
         return String(rest)
     }
 
-    /// With control characters spelled out, so that the text can neither break a line nor drive a terminal.
+    /// With control and invisible characters spelled out, so that it can neither break a line nor drive a terminal.
     @usableFromInline package var printable: String {
         guard utf8.contains(where: { $0 < .space || $0 >= 0x7F }) else { return self }
         var result = ""
@@ -18,12 +18,18 @@ extension String {
             case 0x09: result += "\\t"
             case 0x0A: result += "\\n"
             case 0x0D: result += "\\r"
-            case ..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069:
-                result += "\\u{\(String(scalar.value, radix: 16))}"
+            case ..<0x20, 0x7F...0x9F, 0x2028, 0x2029: result += scalar.spelledOut
             default: result.unicodeScalars.append(scalar)
             }
         }
-        return result
+        return result.revealed
+    }
+
+    /// With invisible characters and non-breaking spaces spelled out, so that texts that differ look different.
+    package var revealed: String {
+        func isHidden(_ scalar: Unicode.Scalar) -> Bool { scalar.isInvisible || scalar == "\u{A0}" }
+        guard utf8.contains(where: { $0 >= 0x80 }), unicodeScalars.contains(where: isHidden) else { return self }
+        return unicodeScalars.map { isHidden($0) ? $0.spelledOut : String($0) }.joined()
     }
 
     @usableFromInline package func abbreviated(to limit: Int = 200) -> String {
@@ -32,6 +38,18 @@ extension String {
     }
 
     package var quoted: String { "\"\(abbreviated().printable)\"" }
+}
+
+extension Unicode.Scalar {
+    /// Zero-width spaces, direction marks and soft hyphens come along with text pasted from a web page or a chat.
+    package var isInvisible: Bool {
+        switch value {
+        case 0xAD, 0x200B...0x200F, 0x202A...0x202E, 0x2060, 0x2066...0x2069, 0xFEFF: true
+        default: false
+        }
+    }
+
+    fileprivate var spelledOut: String { "\\u{\(String(value, radix: 16))}" }
 }
 
 extension Int {

@@ -58,6 +58,7 @@ import Testing
         ("\n[\n1\n\n", "3:2", "the [ on line 2 is never closed"), ("{\"a\": [\n1}", "2:2", "close the [ on line 1"),
         ("[{\"a\": 1,\n{}]", "2:1", "is a } missing for the { on line 1"), ("[1, /* x\n]", "1:5", "end it with */"),
         (#"["\d+"]"#, "1:3", #"\d is not a JSON escape"#), (#"["C:\users"]"#, "1:5", "each backslash twice"),
+        (#"{"path":/a}"#, "1:9", "needs double quotes"), ("[“it’s “ok” now”]", "1:9", "quote inside"),
         ("[007]", "1:2", "leading zero"), ("[.5]", "1:2", "write 0.5"),
         ("[1,\n<<<<<<< ours\n", "2:1", "merge conflict"),
         ("{}\n{}", "2:1", "after the end"), ("[]]", "1:3", "closes nothing"), ("# note\n[]", "1:1", "starts with //"),
@@ -69,6 +70,10 @@ import Testing
         let (line, column) = SourceText(text.bytes).position(at: error.offset)
         #expect("\(line):\(column)" == place)
         #expect(error.message.contains(words))
+    }
+
+    @Test func aCanonicalNumberIsStillANumber() throws {
+        #expect(try json(#"{"b": [1.0, 15e-1], "a": {"": "1"}}"#).canonical.text == #"{"a":{"":"1"},"b":[1,0.15e1]}"#)
     }
 
     @Test func whatIsWrittenIsReadBack() throws {

@@ -33,7 +33,10 @@ func timestampsAreFormatted(microseconds: Int64, iso: String, http: String) {
     #expect(Timestamp(microsecondsSince1970: microseconds).httpDate == http)
 }
 
-@Test(arguments: [("250", "250ms"), ("1.5s", "1500ms"), (" 2 M ", "2m"), ("3600s", "1h"), ("0.25", "0.25ms")])
+@Test(arguments: [
+    ("250", "250ms"), ("1.5s", "1500ms"), (" 2 M ", "2m"), ("3600s", "1h"), ("0.25", "0.25ms"), ("2 seconds", "2s"),
+    ("2 secs", "2s"), ("1 Minute", "1m"), ("2 days", "48h"),
+])
 func durationsAreRead(text: String, canonical: String) {
     #expect(Duration(text: text)?.text == canonical)
 }

@@ -134,7 +134,12 @@ extension Condition {
             return pattern.differences(from: subject.graphQL.variables ?? [:], field: field, in: subject)
         case .file(let file):
             let failures = file.candidates(in: subject).map { file.failures(of: $0, in: subject) }
-            guard let fewest = failures.min(by: { $0.count < $1.count }), !fewest.isEmpty else { return differing(nil) }
+            guard let fewest = failures.min(by: { $0.count < $1.count }), !fewest.isEmpty else {
+                let names = (subject.parts ?? []).prefix(Difference.mostPerCondition).map {
+                    String(lossy: ($0.name ?? []).prefix(200)).quoted
+                }
+                return differing(names.isEmpty ? nil : "absent, among the parts \(names.listed("and"))".bytes)
+            }
             return fewest.map { Difference("\(field).\($0.property.rawValue)", matcher: $0.matcher, values: $0.values) }
         }
     }

@@ -19,10 +19,17 @@ package struct Difference: Equatable, Sendable {
             }
         }
 
+        fileprivate var revealed: Side {
+            if case .text = self { .text(plain.revealed) } else { .phrase(plain.revealed) }
+        }
+
         var inSentence: String { if case .text = self { plain.quoted } else { plain.printable } }
     }
 
     static let mostPerCondition = 10
+    private static let operators = [
+        "gt", "gte", "lt", "lte", "regex", "contains", "startsWith", "endsWith", "oneOf", "present", "absent", "not",
+    ]
 
     package let field: String
     package let expected: Side
@@ -30,9 +37,9 @@ package struct Difference: Equatable, Sendable {
     package let actual: Side?
 
     init(_ field: String, expected: Side, actual: Side?) {
-        self.field = field.abbreviated()
-        self.expected = expected
-        self.actual = actual
+        self.field = field.abbreviated().revealed
+        self.expected = expected.revealed
+        self.actual = actual?.revealed
     }
 
     /// Strings lose their JSON quotes, unless the type is what differs.
@@ -58,6 +65,14 @@ package struct Difference: Equatable, Sendable {
 
     /// `query.page: expected "2", got "3"`
     package var sentence: String {
-        "\(field.printable): expected \(expected.inSentence), got \(actual?.inSentence ?? "nothing")"
+        "\(field.printable): expected \(expected.inSentence), got \(actual?.inSentence ?? "nothing")\(hint)"
+    }
+
+    /// No warning at load could say this, since a body may really hold `{"gt": 5}`, as a search does.
+    private var hint: String {
+        guard field.hasPrefix("json"), !field.hasPrefix("jsonPath"), case .phrase(let text) = expected,
+            actual?.plain.hasPrefix("{") != true, Self.operators.contains(where: { text.hasPrefix("{\"\($0)\":") })
+        else { return "" }
+        return " (\"json\" takes values; operators go in \"jsonPath\")"
     }
 }

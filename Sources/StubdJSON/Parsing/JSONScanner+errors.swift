@@ -15,6 +15,7 @@ extension JSONScanner {
     func missingValue(in bracket: Bracket?) -> JSONSyntaxError {
         if let known = commonMistake { return known }
         if !word.isEmpty { return error(adviceOnWord) }
+        if isAt("/") { return error("a path is text, and text needs double quotes: \"/…\"") }
         if let bracket, bracket.isObject, next == nil || isAt(",") || isAt("}") {
             return error("missing value after the colon", at: previousEnd)
         }
@@ -34,7 +35,9 @@ extension JSONScanner {
 
     func missingComma(in bracket: Bracket) -> JSONSyntaxError {
         if let known = commonMistake ?? unclosed(bracket) { return known }
-        if !word.isEmpty, index == previousEnd, bytes[index - 1] == .quote {
+        let endsString =
+            bytes[index - 1] == .quote || bytes.scalar(at: max(bytes.startIndex, index - 3))?.isCurlyQuote == true
+        if !word.isEmpty, index == previousEnd, endsString {
             return error("unexpected \(found) after a string; close each string, and write a quote inside one as \\\"")
         }
         if !word.isEmpty || ["\"", "“", "”", "{", "["].contains(where: isAt) {

@@ -99,13 +99,11 @@ extension UInt8 {
 }
 
 extension Unicode.Scalar {
-    /// Zero-width spaces, direction marks and soft hyphens come along with text pasted from a web page or a chat.
     var isSpaceOrInvisible: Bool {
         switch value {
         case 0x09...0x0D, 0x20: true
         case ..<0x80: false
-        case 0xAD, 0x200B...0x200F, 0x202A...0x202E, 0x2060, 0xFEFF: true
-        default: properties.isWhitespace
+        default: isInvisible || properties.isWhitespace
         }
     }
 }
