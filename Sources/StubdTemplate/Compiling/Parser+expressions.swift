@@ -112,16 +112,19 @@ extension Parser {
     }
 
     private mutating func path() throws(Failure) -> ValuePath {
+        let offset = rest.startIndex
         var isLoop = rest.take("@")
         var up = 0
         while rest.take("../") { up += 1 }
         isLoop = isLoop || rest.take("@")
         var start: ValuePath.Start = isLoop ? .loop(up: up) : up > 0 ? .context(up: up) : .nearest
         if !isLoop {
-            if rest.take("..") { return ValuePath(start: .context(up: up + 1), names: []) }
+            if rest.take("..") { return ValuePath(start: .context(up: up + 1), names: [], offset: offset) }
             if word.equals("this") ? rest.take("this") : rest.take(".") {
                 start = .context(up: up)
-                guard rest.take(".") || rest.take("/") else { return ValuePath(start: start, names: []) }
+                guard rest.take(".") || rest.take("/") else {
+                    return ValuePath(start: start, names: [], offset: offset)
+                }
             }
         }
         var names: [String] = []
@@ -138,6 +141,6 @@ extension Parser {
                 names.append(takeWord())
             }
         } while rest.take(".") || rest.take("/") || rest.first == UInt8(ascii: "[")
-        return ValuePath(start: start, names: names)
+        return ValuePath(start: start, names: names, offset: offset)
     }
 }

@@ -44,6 +44,8 @@ struct ValuePath: Sendable {
 
     let start: Start
     let names: [String]
+    /// In bytes from the start of the template.
+    let offset: Int
 }
 
 struct HelperCall: Sendable {

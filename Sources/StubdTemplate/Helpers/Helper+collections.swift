@@ -25,7 +25,7 @@ extension Helper {
         Helper("arrayJoin", 1...Int.max, options: ["prefix", "suffix"], block: .joining) {
             try join($0.values.dropFirst(), with: $0[0], for: $0)
         },
-        Helper("formData", 1...2, options: ["urlDecode"]) { call in
+        Helper("formData", 1...2, options: ["urlDecode"], assignsToLastArgument: true) { call in
             let fields = call[0].text.bytes.split(separator: UInt8(ascii: "&")).compactMap {
                 field -> (ByteSlice, ByteSlice)? in
                 guard case (let name, let value?) = field.cut(at: "="), !value.isEmpty else { return nil }

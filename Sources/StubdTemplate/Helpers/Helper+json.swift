@@ -4,7 +4,7 @@ import StubdText
 extension Helper {
     static let json: [Helper] = [
         Helper("jsonPath", 2...2, options: ["default"], run: jsonPath),
-        Helper("parseJson", 1...2, block: .filter) {
+        Helper("parseJson", 1...2, block: .filter, assignsToLastArgument: true) {
             $0.giving(
                 $0[0].text.isEmpty ? .missing : try $0.renderer.paid(for: .json($0[0].parsed())), orAssigningTo: $0[1])
         },

@@ -20,7 +20,7 @@ extension Helper {
             return try items.contains { try areEqual($0, call.renderer.paid(for: call[1]), for: call) }
         },
         condition("matches", 2...2) { try !$0.matches(of: #"\A(?:\#($0[1].text))\z"#, atMost: 1).isEmpty },
-        Helper("assign", 2...2, block: .filter) { $0.giving($0[0], orAssigningTo: $0[1]) },
+        Helper("assign", 2...2, block: .filter, assignsToLastArgument: true) { $0.giving($0[0], orAssigningTo: $0[1]) },
         Helper("val", 1...1, options: ["or", "default", "assign"]) { call in
             let value = call[0].isAbsent ? call["or"] ?? call["default"] ?? call[0] : call[0]
             return call.giving(value, orAssigningTo: call["assign"])

@@ -35,7 +35,7 @@ extension Helper {
             guard call.flag("decode") == true else { return TemplateValue(formEncoded(text)) }
             return TemplateValue(text.formDecoded)
         },
-        Helper("regexExtract", 2...3, options: ["default"]) { call in
+        Helper("regexExtract", 2...3, options: ["default"], assignsToLastArgument: true) { call in
             let matches = try call.matches(of: call[1].text, atMost: call[2].isAbsent ? 1 : .max)
             guard let whole = matches.first?.first else {
                 guard let fallback = call["default"] else {

@@ -22,16 +22,20 @@ final class Helper: Sendable {
     let arity: ClosedRange<Int>
     let options: [String]
     let block: Block?
+    /// Given all its arguments, it keeps its result under the name that the last one spells.
+    let assignsToLastArgument: Bool
     let run: @Sendable (Arguments) throws -> TemplateValue
 
     init(
         _ name: String, _ arity: ClosedRange<Int>, options: [String] = [], block: Block? = nil,
+        assignsToLastArgument: Bool = false,
         run: @escaping @Sendable (Arguments) throws -> TemplateValue
     ) {
         self.name = name
         self.arity = arity
         self.options = options
         self.block = block
+        self.assignsToLastArgument = assignsToLastArgument
         self.run = run
     }
 }
