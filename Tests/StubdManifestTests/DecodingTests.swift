@@ -4,7 +4,7 @@ import StubdManifest
 import StubdText
 import Testing
 
-private func library(_ manifest: String) -> Library {
+func library(_ manifest: String) -> Library {
     var sources = ManifestSources()
     sources.inlineManifest = manifest
     return Library(loading: sources)
@@ -29,7 +29,10 @@ private func library(_ manifest: String) -> Library {
         #"{"path": "/a", "when": {"body": {"title": "x"}}}"#,
         #""body" must be a text or a matcher object, not {"title":"x"}; to match a JSON body, use "json""#
     ),
-    (#"{"path": "/a/{id"}"#, #""path" has a "{" that starts no {name}; write %7B for the character: "/a/{id""#),
+    (
+        #"{"path": "/a/{id"}"#,
+        #""path" has a "{" that starts no {name}; close it with }, or write %7B for the character: "/a/{id""#
+    ),
     (
         #"{"path": "/a", "body": "x", "patch": {}}"#,
         #""patch" needs a JSON body or fixture to change, but this body is not JSON"#
@@ -105,7 +108,10 @@ func onlyAStubThatCanNeverAnswerIsWarnedOf(first: String, second: String, isShad
 
 @Test(arguments: [
     ("GET /a", "method"), ("^/a/[0-9]+$", "regex"), ("/a/<id>", "{name}"), ("localhost:9080/a", "host"),
-    ("/__stubd/x", "control API"),
+    ("/__stubd/x", "control API"), ("api.example.com/a", "host"), ("/a/.*", "regex"), ("/a/[0-9]+", "regex"),
+    ("/a/${id}", "{name}"), ("/a?x={id}", "present"), ("/a?x=*", "present"), ("/a\u{200B}", #"/a\u{200b}"#),
+    ("index.php/a", nil), ("/maps/*.*", nil), ("/a/$batch", nil), ("/a?x=a*b", nil), ("/c++/[1]", nil),
+    ("/é\u{200C}", nil),
     ("/a b/c:1", nil), ("items:batch", nil),
 ])
 func aPathThatIsSurelyMeantAsSomethingElseIsWarnedOf(path: String, mention: String?) {

@@ -62,6 +62,11 @@ package struct PathPattern: Sendable {
         }
     }
 
+    /// Those of its `{name}` and `:name`.
+    package var names: [String] {
+        zip(segments, text.bytes.pathSegments).flatMap { $0.names(written: $1) }.map(String.init(lossy:))
+    }
+
     /// Compares in order of precedence. The end of a path ranks between `*` and `**`.
     var specificity: [UInt8] {
         segments.map { segment -> UInt8 in
@@ -145,11 +150,16 @@ extension PathPattern.Segment {
         }
     }
 
-    fileprivate func captures(in actual: ByteSlice, written: ByteSlice) -> [(name: ByteSlice, value: ByteSlice)] {
+    fileprivate func names(written: ByteSlice) -> [ByteSlice] {
         let names = written.split(separator: UInt8(ascii: "{"), omittingEmptySubsequences: false).dropFirst().map {
             $0.cut(at: "}").before
         }
-        if self == .any(allowsEmpty: false) { return [(names.first ?? written.dropFirst(), actual)] }
+        return names.isEmpty && self == .any(allowsEmpty: false) ? [written.dropFirst()] : names
+    }
+
+    fileprivate func captures(in actual: ByteSlice, written: ByteSlice) -> [(name: ByteSlice, value: ByteSlice)] {
+        let names = names(written: written)
+        if self == .any(allowsEmpty: false) { return names.prefix(1).map { ($0, actual) } }
         guard case .mixed(let tokens) = self else { return [] }
         var starts = Array(repeating: actual.endIndex, count: tokens.count + 1)
         _ = glob(
@@ -182,7 +192,13 @@ extension PathPattern.Segment {
                 let (name, after) = rest.cut(at: "}")
                 guard let after, !name.isEmpty, !name.contains(where: { isSpecial($0) || $0 == UInt8(ascii: ":") })
                 else {
-                    throw PathPattern.Invalid(message: "has a \"{\" that starts no {name}; write %7B for the character")
+                    let mend =
+                        name.first == UInt8(ascii: "{")
+                        ? "write a placeholder with single braces, and leave out a variable for the base URL"
+                        : after == nil
+                            ? "close it with }, or write %7B for the character"
+                            : "write only a name between the braces, or %7B for the character"
+                    throw PathPattern.Invalid(message: "has a \"{\" that starts no {name}; \(mend)")
                 }
                 tokens.append(.anyByte)
                 rest = after

@@ -45,7 +45,7 @@ package struct RequestPattern: Sendable {
         return !(entry.isBodyDropped && readsBody) && matches(entry.subject.sharing(budget))
     }
 
-    var path: PathPattern? {
+    package var path: PathPattern? {
         for case .path(let pattern) in conditions { return pattern }
         return nil
     }

@@ -4,12 +4,14 @@ import StubdTemplate
 import StubdText
 
 extension Subject {
+    /// The members of `request`.
+    package static let templateParts = [
+        "method", "url", "path", "baseUrl", "body", "params", "query", "headers", "cookies", "form", "json",
+    ]
+
     /// What the templates of `stub` can read.
     package func templateValues(for stub: Stub) -> TemplateValue {
-        let parts = [
-            "method", "url", "path", "baseUrl", "body", "params", "query", "headers", "cookies", "form", "json",
-        ]
-        let request = Self.record(names: { parts }, member: { self.requestPart($0, for: stub) })
+        let request = Self.record(names: { Self.templateParts }, member: { self.requestPart($0, for: stub) })
         let state = named(.state) { self.state.sorted.map(\.key.bytes) }
         return Self.record(
             names: { ["request", "state"] }, member: { $0 == "request" ? request : $0 == "state" ? state : .missing })

@@ -26,7 +26,7 @@ enum ResponseHeaders {
         "access-control-allow-origin", "access-control-allow-credentials", "access-control-expose-headers",
     ]
     /// `stubd check` takes these for slips.
-    static let mistakable = ["authorization", "cookie", "accept"]
+    static let mistakable = ["authorization", "cookie", "accept", "x-api-key"]
     private static let droppedPrefixes = [
         "cf-", "x-amz-cf-", "x-cache", "x-envoy-", "x-b3-", "x-fastly-", "x-vercel-", "x-firefox-", "x-stubd-",
         "content-security-policy", "cross-origin-",

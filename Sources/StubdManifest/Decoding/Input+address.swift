@@ -5,7 +5,7 @@ import StubdText
 
 // The conditions on a request's line: method, path, host and query.
 extension Input {
-    private static let standardMethods = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "ANY"]
+    static let standardMethods = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "ANY"]
 
     /// Empty for `ANY`.
     func methods() -> [String]? {
@@ -30,33 +30,13 @@ extension Input {
         if members != nil { return matcher().map { [.pathText($0)] } ?? [] }
         guard let text = word("a path such as \"/users/{name}\", or a matcher object") else { return [] }
         let target = Target(text.bytes.cut(at: "#").before)
-        if let doubt = Self.doubt(aboutPath: target.path) {
-            warn("\(text.quoted) is read as a plain path, but \(doubt)")
-        }
+        warnOfSlips(inPath: target)
         do {
             return [.path(try PathPattern(target.path))] + Self.queryConditions(in: target.query ?? [])
         } catch {
             fail("\(name.quoted) \(error.message): \(text.quoted)")
             return []
         }
-    }
-
-    /// Each of these is a legal path, and nearly always meant as something else.
-    private static func doubt(aboutPath path: ByteSlice) -> String? {
-        if path.first != UInt8(ascii: "/") {
-            if path.first == UInt8(ascii: "^") { return "it looks like a regular expression; write { \"regex\": … }" }
-            if case (let word, _?) = path.cut(at: " "), standardMethods.contains(where: word.equalsIgnoringCase) {
-                return "it starts with a method, which goes in \"method\""
-            }
-            if Authority(path.cut(at: "/").before)?.port != nil {
-                return "it starts with a host; leave that out, or put http:// before it"
-            }
-        }
-        if path.contains(UInt8(ascii: "<")), path.contains(UInt8(ascii: ">")) {
-            return "a placeholder is written as {name}"
-        }
-        return ["/__stubd/", "/__admin/"].contains { path.starts(with: $0.utf8) }
-            ? "that is where the control API answers" : nil
     }
 
     func pathExtensions() -> [String]? {

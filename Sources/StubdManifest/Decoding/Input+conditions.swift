@@ -8,6 +8,7 @@ extension Input {
     func namedConditions(in source: NamedSource) -> [Condition] {
         entries("an object of names and matchers").compactMap { entry in
             guard let name = source == .headers ? entry.headerName()?.lowercased() : entry.name else { return nil }
+            if entry.isNull, source == .headers || source == .state { entry.warnOfNullCondition() }
             return entry.matcher().map { .named(source, ByteKey(name), $0) }
         }
     }

@@ -14,7 +14,9 @@ package enum VerificationField {
     static let settle = Field(
         "settle", shape: Shape.duration, "How long to keep watching after the lower bound is reached.")
 
-    package static let table = FieldTable([request, sequence, count, atLeast, atMost, within, settle]) { name in
+    package static let table = FieldTable(
+        [request, sequence, count, atLeast, atMost, within, settle], lookalikes: .errors
+    ) { name in
         switch name {
         case "times": "did you mean \"count\"?"
         case "timeout": "did you mean \"within\"?"

@@ -27,6 +27,10 @@ extension Input {
 
     /// In bytes a second.
     fileprivate func rate() -> Int? {
+        if let bytes = scalar?.string.flatMap(ByteCount.perSecond(ofBitRate:)) {
+            let hint = "; a small b means bits, so write \(max(1, bytes)) for that rate, or a capital B for bytes"
+            return expected("in bytes a second", hint: hint)
+        }
         let text = (scalar?.string ?? scalar?.text ?? "").trimmed.lowercased()
         if let preset = Self.kilobytesByPreset[text] { return preset << 10 }
         // "4g" is meant as a network, and would be read as four gigabytes.

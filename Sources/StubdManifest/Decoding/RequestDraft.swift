@@ -23,6 +23,7 @@ struct RequestDraft {
     /// Fields that are not a pattern's are passed over.
     init(_ fields: Fields) {
         for (field, input) in fields.all { read(input, as: field) }
+        fields.warnOfSlipsInConditions(pathConditions: path ?? [], others: conditions)
         conditions +=
             fields[RequestField.xPath]?.xPathConditions(
                 namespaces: fields[RequestField.xmlNamespaces]?.namespaces() ?? [:]) ?? []

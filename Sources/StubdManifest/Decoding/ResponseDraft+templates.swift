@@ -85,7 +85,7 @@ extension Input {
     }
 
     /// Where a byte of this string was written, which its escapes have moved.
-    private func sourceOffset(ofByte wanted: Int) -> Int {
+    func sourceOffset(ofByte wanted: Int) -> Int {
         var rest = document.source.bytes.dropFirst(node.offset)
         // A curly quote has three bytes.
         rest = rest.dropFirst(rest.first ?? 0 < 0x80 ? 1 : 3)

@@ -33,7 +33,7 @@ struct ResponseDraft {
     private(set) var stateChanges: [State.Change]?
     private(set) var setState: Input?
     private(set) var isTemplate: Bool?
-    private var body: Source?
+    private(set) var body: Source?
     private var name: Input?
     private var type: Input?
 
@@ -51,6 +51,12 @@ struct ResponseDraft {
         isTemplate = fields[ResponseField.template]?.flag()
         name = fields[ResponseField.name].flatMap { $0.text() == nil ? nil : $0 }
         type = fields[ResponseField.type]
+        if let mediaType = type, mediaType.scalar?.string?.contains("/") == true {
+            mediaType.fail(
+                "\"type\" is a fixture's extension; write a media type as \"headers\": { \"Content-Type\": … }")
+            type = nil
+        }
+        fields.warnOfSlipsInResponse(status: status)
 
         let bodies = fields.all.compactMap { field, input in input.bodySource(as: field).map { (input, $0) } }
         body = bodies.first?.1

@@ -5,6 +5,7 @@ import StubdText
 struct StubDraft {
     private(set) var id: Input?
     private(set) var request = RequestDraft()
+    private var when: Input?
     private var response = ResponseDraft()
     private var responses: [ResponseDraft]?
     private var cycles: Bool?
@@ -17,7 +18,8 @@ struct StubDraft {
     init?(_ input: Input) {
         guard let fields = StubField.table.read(input, as: "an object with a stub's fields") else { return nil }
         // The fields that may stand in either place are read as one object, so that giving one twice is noticed.
-        var conditions = fields[StubField.when].flatMap { RequestField.table.read($0) } ?? Fields()
+        when = fields[StubField.when]
+        var conditions = when.flatMap { RequestField.table.read($0) } ?? Fields()
         conditions.misspelled.formUnion(fields.misspelled)
         for field in RequestField.address {
             if let input = fields[field] { conditions.add(input, as: field) }
@@ -37,6 +39,7 @@ struct StubDraft {
     func inheriting(_ defaults: StubDraft) -> StubDraft {
         var merged = self
         merged.request = request.inheriting(defaults.request)
+        merged.when = when ?? defaults.when
         merged.response = response.inheriting(defaults.response)
         // The stub's own response fields win over those of inherited responses too.
         merged.responses =
@@ -54,10 +57,14 @@ struct StubDraft {
         let first = drafts.first ?? response
         var request = request
         if first.opensWebSocket || drafts.contains(where: \.opensWebSocket) { request.add(.webSocketUpgrade) }
+        let pattern = request.pattern(forStub: true)
         func prepared(_ draft: ResponseDraft) -> Response {
-            draft.prepare(answersOnlyHead: request.answersOnlyHead, fixtures: fixtures)
+            let response = draft.prepare(answersOnlyHead: request.answersOnlyHead, fixtures: fixtures)
+            draft.warnOfSlips(inTemplatesOf: response, answering: pattern)
+            return response
         }
-        var definition = Stub.Definition(pattern: request.pattern(forStub: true), firstResponse: prepared(first))
+        if first.isTemplate == true { when?.warnOfTemplatesInConditions() }
+        var definition = Stub.Definition(pattern: pattern, firstResponse: prepared(first))
         definition.laterResponses = drafts.dropFirst().map(prepared)
         definition.cycles = cycles ?? false
         definition.priority = priority ?? 0

@@ -3,7 +3,17 @@ import StubdText
 
 /// The fields that one kind of object may have.
 package struct FieldTable: Sendable {
+    /// Some names are notes by their spelling, but look like a header (`X-…`) or a JSONPath query (`$.…`).
+    package enum Lookalikes: Sendable {
+        case notes
+        /// For a stub or a response, where `x-…` in lower case is the usual way to write a note.
+        case warnings
+        /// For conditions, where passing over one would widen the match.
+        case errors
+    }
+
     package let fields: [Field]
+    private let lookalikes: Lookalikes
     private let byName: [String: Field]
     /// What to say about a name that is not a slip of the finger, but a reasonable wrong guess.
     private let advice: @Sendable (_ lowercasedName: String) -> String?
@@ -11,8 +21,12 @@ package struct FieldTable: Sendable {
     private static let notePrefixes = ["$", "_", "//", "x-"]
     private static let noteNames = ["description", "comment"]
 
-    package init(_ fields: [Field], advice: @escaping @Sendable (String) -> String? = { _ in nil }) {
+    package init(
+        _ fields: [Field], lookalikes: Lookalikes = .notes,
+        advice: @escaping @Sendable (String) -> String? = { _ in nil }
+    ) {
         self.fields = fields
+        self.lookalikes = lookalikes
         self.advice = advice
         byName = fields.reduce(into: [:]) { table, field in
             for name in [field.name] + field.aliases { table[name.lowercased()] = field }
@@ -28,7 +42,9 @@ package struct FieldTable: Sendable {
         for member in members {
             if let field = field(named: member.name) {
                 if field.keepsNull || !member.isNull { fields.add(member, as: field) }
-            } else if !Self.isNote(member.name) {
+            } else if Self.isNote(member.name) {
+                report(ifLookalike: member)
+            } else {
                 let meant = nearestName(to: member.name)
                 if let name = meant.flatMap(field(named:))?.name { fields.misspelled.insert(name) }
                 member.failAtKey("unknown field \(member.name.quoted); \(mend(for: member.name, meant: meant))")
@@ -38,7 +54,8 @@ package struct FieldTable: Sendable {
     }
 
     func nearestName(to name: String) -> String? {
-        Spelling.nearest(to: name, among: fields.flatMap { [$0.name] + $0.aliases } + Self.noteNames)
+        let visible = String(String.UnicodeScalarView(name.unicodeScalars.filter { !$0.isInvisible }))
+        return Spelling.nearest(to: visible, among: fields.flatMap { [$0.name] + $0.aliases } + Self.noteNames)
     }
 
     package func schema(required: [Field] = []) -> JSON {
@@ -53,20 +70,36 @@ package struct FieldTable: Sendable {
                 ]
             }
         }
+        let prefixes = lookalikes == .errors ? #"\$[^.\[]|_|//"# : #"\$|_|//|x-"#
+        let notes = "^(\(prefixes)|description$|comment$)"
         var schema: JSONObject = [
             "type": "object", "properties": .object(properties),
-            "patternProperties": [
-                #"^(\$|_|//|x-|description$|comment$)"#: ["description": "A note, which stubd ignores."]
-            ],
+            "patternProperties": [notes: ["description": "A note, which stubd ignores."]],
             "additionalProperties": false,
         ]
         if !required.isEmpty { schema["required"] = .array(required.map { JSON($0.name) }) }
         return .object(schema)
     }
 
+    private func report(ifLookalike note: Input) {
+        let name = note.name.trimmed
+        let isQuery = name.hasPrefix("$.") || name.hasPrefix("$[")
+        guard isQuery || name.hasPrefix("X-") || name.hasPrefix("x-") && lookalikes == .errors else { return }
+        let mend = isQuery ? "a JSONPath query belongs inside \"jsonPath\"" : "a header belongs inside \"headers\""
+        switch lookalikes {
+        case .notes: break
+        case .warnings: note.warnAtKey("\(note.name.quoted) is ignored as a note; \(mend)")
+        case .errors: note.failAtKey("unknown field \(note.name.quoted); \(mend), and a note here starts with _")
+        }
+    }
+
     private func mend(for name: String, meant: String?) -> String {
-        advice(name.trimmed.lowercased()) ?? meant.map { "did you mean \($0.quoted)?" }
-            ?? "the fields here are \(fields.map(\.name).listed("and"))"
+        if name.unicodeScalars.contains(where: \.isInvisible) { return "remove the invisible character" }
+        let name = name.trimmed.lowercased()
+        if let advice = advice(name) { return advice }
+        guard let meant else { return "the fields here are \(fields.map(\.name).listed("and"))" }
+        let isOpposite = meant.lowercased() == "no" + name || name == "un" + meant.lowercased()
+        return "did you mean \(meant.quoted)\(isOpposite ? ", with the opposite value" : "")?"
     }
 
     static func isNote(_ name: String) -> Bool {

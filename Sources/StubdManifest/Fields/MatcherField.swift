@@ -21,10 +21,16 @@ enum MatcherField {
     static let anyOf = Field("anyOf", shape: Shape.list(of: matcher), "At least one of these matchers holds.")
     static let ignoreCase = Field("ignoreCase", shape: Shape.flag, "Makes the other operators ignore letter case.")
 
-    static let table = FieldTable([
-        equals, contains, startsWith, endsWith, regex, oneOf, greater, atLeast, less, atMost, present, absent, not,
-        allOf, anyOf, ignoreCase,
-    ]) { name in
-        ["matches", "pattern"].contains(name) ? "did you mean \"regex\"?" : nil
+    static let table = FieldTable(
+        [
+            equals, contains, startsWith, endsWith, regex, oneOf, greater, atLeast, less, atMost, present, absent, not,
+            allOf, anyOf, ignoreCase,
+        ], lookalikes: .errors
+    ) { name in
+        let namesByGuess = [
+            "matches": "regex", "pattern": "regex", "eq": "equals", "equalto": "equals", "ne": "not", "neq": "not",
+            "in": "oneOf", "exists": "present",
+        ]
+        return namesByGuess[name].map { "did you mean \"\($0)\"?" }
     }
 }

@@ -60,21 +60,26 @@ package enum RequestField {
         address + [
             queryExact, headers, cookies, body, json, jsonExact, ignoreArrayOrder, jsonPath, xml, xPath, xmlNamespaces,
             form, files, graphQL, state,
-        ]
+        ], lookalikes: .errors
     ) { name in
         StubField.table.field(named: name) == nil
             ? commonAdvice(name) : "it belongs in the stub itself, outside \"when\""
     }
 
-    package static let journalTable = FieldTable(table.fields + [matched, stub, message]) { name in
+    package static let journalTable = FieldTable(table.fields + [matched, stub, message], lookalikes: .errors) { name in
         name == "when" ? "a pattern holds its conditions directly" : commonAdvice(name)
     }
 
-    static let messageTable = FieldTable([body, json, jsonExact, ignoreArrayOrder, jsonPath, state])
-    static let fileTable = FieldTable([filename, contentType, size])
-    static let graphQLTable = FieldTable([operation, variables])
+    static let messageTable = FieldTable(
+        [body, json, jsonExact, ignoreArrayOrder, jsonPath, state], lookalikes: .errors)
+    static let fileTable = FieldTable([filename, contentType, size], lookalikes: .errors)
+    static let graphQLTable = FieldTable([operation, variables], lookalikes: .errors)
 
     static func commonAdvice(_ name: String) -> String? {
-        ["url", "uri", "urlpath", "route", "endpoint"].contains(name) ? "did you mean \"path\"?" : nil
+        if ["url", "uri", "urlpath", "route", "endpoint"].contains(name) { return "did you mean \"path\"?" }
+        let isHeader =
+            ["authorization", "accept", "user-agent", "origin", "referer", "range", "location"].contains(name)
+            || ["accept-", "content-", "if-", "cache-"].contains(where: name.hasPrefix)
+        return isHeader ? "a header belongs inside \"headers\"" : nil
     }
 }

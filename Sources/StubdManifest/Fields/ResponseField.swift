@@ -46,13 +46,15 @@ enum ResponseField {
         [
             status, headers, json, body, base64, fixture, patch, name, type, webSocket, sse, proxy, delay, throttle,
             fault, hold, setState, template,
-        ], advice: advice)
+        ], lookalikes: .warnings, advice: advice)
     static let delayTable = FieldTable([least, most])
 
     static func advice(_ name: String) -> String? {
         switch name {
         case "upstream", "proxybaseurl": "did you mean \"proxy\"?"
         case "file", "bodyfile", "bodyfilename": "did you mean \"fixture\"?"
+        case "times", "repeat":
+            "to repeat a response, list it again in \"responses\", where the last one repeats anyway"
         case "code": "did you mean \"status\"?"
         case "contenttype": "write it as \"headers\": { \"Content-Type\": … }"
         default: nil

@@ -27,7 +27,7 @@ package enum ScriptField {
     static let contentFields = [ResponseField.body, ResponseField.json, ResponseField.base64, ResponseField.fixture]
 
     static let webSocketTable = FieldTable([subprotocol, onOpen, replies])
-    static let replyTable = FieldTable([when, send])
+    static let replyTable = FieldTable([when, send], lookalikes: .errors)
     static let sseTable = FieldTable([events, keepOpen])
     static let messageTable = FieldTable(contentFields + [ResponseField.patch, ResponseField.delay, close]) { name in
         name == "type" || name == "data" ? "write the message itself under \"json\" or \"body\"" : nil

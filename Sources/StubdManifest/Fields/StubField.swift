@@ -20,12 +20,14 @@ package enum StubField {
     static let table: FieldTable = FieldTable(
         [id] + RequestField.address + [when] + ResponseField.table.fields + [
             responses, cycle, times, priority, disabled,
-        ]
+        ], lookalikes: .warnings
     ) { name in
         switch name {
         case "state": "to match on it, put it inside \"when\"; to write it, use \"setState\""
         case "request": "conditions on the request go in \"when\""
         case "response": "write \"status\", \"json\" and the like directly in the stub, or list several \"responses\""
+        case "enabled", "active": "did you mean \"disabled\", with the opposite value?"
+        case "sequence": "did you mean \"responses\"?"
         case "defaults": "it needs a \"stubs\" list beside it"
         case _ where RequestField.table.field(named: name) != nil: "it is a condition, so it belongs inside \"when\""
         default: RequestField.commonAdvice(name) ?? ResponseField.advice(name)

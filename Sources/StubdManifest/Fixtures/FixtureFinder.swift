@@ -13,6 +13,8 @@ package final class FixtureFinder {
 
     private typealias Found = (realPath: String, item: FixtureShelf.Item)
 
+    private static let mostSuggestionsTried = 5
+
     private(set) var observations = Observations()
     /// The real paths of the fixtures found.
     private(set) var named = Set<String>()
@@ -110,15 +112,40 @@ package final class FixtureFinder {
     private func missing(_ name: String) -> Failure {
         // The same answer whether or not such a file exists, so that nobody can probe the disk.
         if name.isAbsolutePath || name.pathComponents.contains("..") || searched.isEmpty { return Self.outside(name) }
-        let candidates = (suggestsNames ? searched : []).flatMap {
-            fileNames(below: $0, depth: max(2, name.pathComponents.count))
+        let absence = "fixture \(name.quoted) is not found in \(searched.listed("or"))"
+        guard suggestsNames else { return Failure(message: absence, isAbsence: true) }
+        for folder in searched.map({ $0.appendingPath(name).parentPath })
+        where FileStatus(path: folder)?.kind == .folder {
+            do {
+                _ = try FileSystem.names(in: folder)
+            } catch {
+                return Failure(
+                    message: "fixture \(name.quoted) cannot be looked for in \(folder): \(error)", isAbsence: true)
+            }
         }
-        let sameName = candidates.first { $0.pathComponents.last == name.pathComponents.last && $0 != name }
         let mend =
-            sameName.map { "; did you mean \($0.quoted)?" }
-            ?? Spelling.suggestion(for: name, among: candidates.filter { $0 != name })
-        return Failure(
-            message: "fixture \(name.quoted) is not found in \(searched.listed("or"))\(mend ?? "")", isAbsence: true)
+            Input.standardMethods.contains(name.pathExtension.uppercased())
+            ? "; a method goes in \"method\", not in \"type\""
+            : nearestName(to: name).map { "; did you mean \($0.quoted)?" }
+        return Failure(message: absence + (mend ?? ""), isAbsence: true)
+    }
+
+    /// Never a manifest's.
+    private func nearestName(to name: String) -> String? {
+        var candidates = searched.flatMap { fileNames(below: $0, depth: max(2, name.pathComponents.count)) }
+        candidates.removeAll { $0 == name }
+        for _ in 0..<Self.mostSuggestionsTried {
+            let sameName = candidates.first { $0.pathComponents.last == name.pathComponents.last }
+            guard let nearest = sameName ?? Spelling.nearest(to: name, among: candidates) else { break }
+            let isManifest = searched.contains {
+                let path = $0.appendingPath(nearest)
+                return !path.pathComponents.contains(where: Survey.isFixtureFolderName)
+                    && Resemblance(fileAt: path) == .manifest
+            }
+            if !isManifest { return nearest }
+            candidates.removeAll { $0 == nearest }
+        }
+        return nil
     }
 
     private func fileNames(below folder: String, depth: Int) -> [String] {

@@ -53,11 +53,18 @@ package struct Library: Sendable {
             recording.map($0.realPath.isInside) != true || firstFiles.contains($0.realPath)
         }
         let manifests = read(candidates, reusing: previous?.readings ?? [:], lastGood: lastGood)
+        problems += survey.bystanders.warnings { realPath in
+            survey.hasVisited(realPath) || manifests.contains { $0.fixtures.contains(realPath) }
+        }
         let clashes = Self.idClashes(among: manifests, lastGood: lastGood)
         var ids = Set<ByteKey>()
         var stubs: [(file: ManifestFile, written: WrittenStub)] = []
         for manifest in manifests {
             problems += manifest.problems + (clashes[manifest.path] ?? [])
+            if manifest.isBlank, let count = lastGood[manifest.path]?.stubs.count, count > 0 {
+                let message = "this file has become empty, and no longer serves its \(count.counting("stub"))"
+                problems.append(Problem(.warning, message, file: manifest.path))
+            }
             let isBad = manifest.hasErrors || clashes[manifest.path] != nil
             guard let good = isBad ? lastGood[manifest.path] : manifest else { continue }
             served.append(good)

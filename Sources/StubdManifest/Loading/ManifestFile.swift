@@ -23,7 +23,14 @@ final class ManifestFile: Sendable {
         do {
             let content = try FileSystem.read(candidate.path, atMost: Self.largest)[...]
             let translation = candidate.translator?(content, candidate.path)
-            document = Document(translation?.manifest[...] ?? content, file: candidate.path)
+            let isYAML =
+                translation == nil && ["yaml", "yml"].contains(candidate.path.pathExtension)
+                && (try? JSONNode.parse(SourceText(content))) == nil
+            document = Document(isYAML ? [] : translation?.manifest[...] ?? content, file: candidate.path)
+            document.reportsWarnings = translation == nil
+            if isYAML {
+                document.reportOfWhole(.error, "manifests are JSON, not YAML; only an OpenAPI description may be YAML")
+            }
             for (severity, message) in translation?.problems ?? [] { document.reportOfWhole(severity, message) }
         } catch {
             document = Document([], file: candidate.path)
@@ -46,10 +53,8 @@ final class ManifestFile: Sendable {
             let root = document.parse(as: "mapping", asWireMockDoes: true)
             stubs = root.map { format.stubs(inFile: $0, salt: salt, fixtures: finder) } ?? []
         } else if let root = document.parse(as: "manifest") {
-            if Self.isPlainData(root) {
-                root.fail(
-                    "no stub here has a \"path\" or an \"extension\"; if this file is a fixture, "
-                        + "name it in a stub, move it into a fixtures folder, or end its name with .fixture.json")
+            if let message = root.reasonForBeingNoManifest {
+                root.fail(message)
             } else {
                 var decoder = ManifestDecoder(fixtures: finder, salt: salt)
                 stubs = decoder.decode(manifest: root)
@@ -67,6 +72,8 @@ final class ManifestFile: Sendable {
 
     var hasErrors: Bool { problems.contains(where: \.isError) }
 
+    var isBlank: Bool { problems.isEmpty && source.bytes.allSatisfy { $0 <= .space } }
+
     func problem(_ severity: Problem.Severity, _ message: String, at offset: Int) -> Problem {
         Problem(severity, message, file: path, source: source, offset: offset)
     }
@@ -76,22 +83,5 @@ final class ManifestFile: Sendable {
         func bodies(_ file: ManifestFile) -> [Body] { file.stubs.flatMap { $0.stub.definition.contents.map(\.body) } }
         return self === other
             || (path == other.path && source.bytes == other.source.bytes && bodies(self) == bodies(other))
-    }
-
-    /// A stray fixture deserves one error, not one for each of its keys.
-    private static func isPlainData(_ root: Input) -> Bool {
-        if root.oneOrMore.first?.members?.contains(where: { $0.name == RequestField.path.name }) == true {
-            return false
-        }
-        let members = root.oneOrMore.prefix(20).flatMap { $0.members ?? [] }
-        let telltales = (RequestField.address + [StubField.when, ResponseField.fixture]).map(\.name)
-        return !ManifestDecoder.isWrapper(root) && members.contains { StubField.table.field(named: $0.name) == nil }
-            && !members.contains { member in
-                let field =
-                    StubField.table.field(named: member.name)?.name ?? StubField.table.nearestName(to: member.name)
-                return field.map(telltales.contains) == true
-                    || ["verb", "url", "request"].contains(member.name.lowercased())
-            }
-            && members.contains { !FieldTable.isNote($0.name) }
     }
 }

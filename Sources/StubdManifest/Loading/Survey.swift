@@ -19,6 +19,7 @@ struct Survey {
     private(set) var mappingRoots: [String] = []
     private(set) var problems: [Problem] = []
     private(set) var observations = Observations()
+    private(set) var bystanders = Bystanders()
 
     private var realRoots: [String] = []
     /// Real paths. A link can lead to the same place twice, or in a circle.
@@ -56,11 +57,16 @@ struct Survey {
                         translator: sources.translator))
             }
         }
+        observations.merge(bystanders.observations)
     }
+
+    /// Whether the file at this real path is a candidate, or one of stubd's own.
+    func hasVisited(_ realPath: String) -> Bool { visited.contains(realPath) }
 
     /// Nothing but `mappings` is read, since such a root is often a whole project.
     private mutating func survey(mappingRoot root: String, portableName: String, format: any MappingFormat) {
         mappingRoots.append(root)
+        bystanders.consider(mappingRoot: root)
         _ = observations.status(of: FixtureFolders.bodyFolder(in: root))
         let folder = root.appendingPath("mappings")
         guard let realPath = FileSystem.realPath(of: folder) else { return }
@@ -89,9 +95,12 @@ struct Survey {
             let kind = FileStatus(path: path)?.kind
             let isWanted =
                 kind == .folder
-                ? format != nil || !["fixtures", "__files"].contains(name.lowercased())
+                ? format != nil || !Self.isFixtureFolderName(name)
                 : format == nil ? Self.isManifestName(name) : name.hasSuffix(".json")
-            guard isWanted else { continue }
+            guard isWanted else {
+                if kind == .file, format == nil { bystanders.consider(fileAt: path) }
+                continue
+            }
             guard let realPath = FileSystem.realPath(of: path), kind != .other else {
                 _ = observations.status(of: path)
                 problems.append(
@@ -113,7 +122,9 @@ struct Survey {
         }
     }
 
-    private static func isManifestName(_ name: String) -> Bool {
+    static func isFixtureFolderName(_ name: String) -> Bool { ["fixtures", "__files"].contains(name.lowercased()) }
+
+    static func isManifestName(_ name: String) -> Bool {
         ["json", "jsonc"].contains(name.pathExtension) && !name.lowercased().hasSuffix(".fixture.json")
     }
 }

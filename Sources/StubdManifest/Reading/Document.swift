@@ -1,4 +1,5 @@
 import StubdJSON
+import StubdTemplate
 import StubdText
 
 /// A JSON text that a person wrote, and the problems found in it so far. Decoding reports here and carries on,
@@ -9,6 +10,10 @@ package final class Document {
     package let file: String?
     package private(set) var errorCount = 0
     let source: SourceText
+    /// Spares most documents the search for slips in templates.
+    private(set) lazy var hasDoubleBraces = Template.isNeeded(for: source.bytes[...])
+    /// False for a translation, whose warnings would point at text that nobody wrote.
+    var reportsWarnings = true
     private var found = Set<Problem>()
     /// While part of the document may be given up: what its errors lead to, and whether it has any.
     private var salvage: (consequence: String, isLost: Bool)?
@@ -62,7 +67,7 @@ package final class Document {
             salvage?.isLost = true
             return report(.warning, "\(consequence): \(message)", at: offset)
         }
-        if severity == .error { errorCount += 1 }
+        if severity == .error { errorCount += 1 } else if !reportsWarnings { return }
         // Warnings never crowd out the first error.
         guard found.count < Self.mostProblems || (severity == .error && errorCount == 1) else { return }
         found.insert(Problem(severity, message, file: file, source: source, offset: offset))

@@ -48,7 +48,7 @@ package struct Problem: Hashable, Sendable {
     /// A long line, as in a minified file, is cut down to the part around the column.
     private static func excerpt(of line: String, column: Int) -> [String] {
         func shown(_ scalars: Substring.UnicodeScalarView) -> String {
-            String(String.UnicodeScalarView(scalars.map { $0 == "\t" ? " " : $0 })).printable
+            String(String.UnicodeScalarView(scalars.map { $0 == "\t" || $0 == "\u{A0}" ? " " : $0 })).printable
         }
         let scalars = line[...].unicodeScalars
         let before = (column > 101 ? "…" : "") + shown(scalars.prefix(column - 1).suffix(100))

@@ -1,0 +1,106 @@
+import StubdEngine
+import StubdHTTP
+import StubdJSON
+import StubdText
+
+// Conditions that are legal, and nearly always meant as something else. A strict check fails on a warning, so only
+// sure slips belong here.
+extension Input {
+    private static let regexTelltales = ["(.*)", "(.+)", "[0-9]", "[a-z]", "[^/]", "\\d", "\\w"]
+    private static let topDomains = ["com", "org", "net", "io", "dev", "local", "localhost", "test", "example"]
+
+    func warnOfSlips(inPath target: Target) {
+        if let doubt = Self.doubt(aboutStartOf: target.path) ?? Self.doubt(aboutSymbolsIn: target.path) {
+            warn("\((scalar?.string ?? "").trimmed.quoted) is read as a plain path, but \(doubt)")
+        }
+        for field in target.query?.split(separator: UInt8(ascii: "&")) ?? [] {
+            guard case (let name, let value?) = field.cut(at: "="), value.equals("*") || Self.isPlaceholder(value)
+            else { continue }
+            let mend = "\"query\": { \(String(lossy: name).quoted): { \"present\": true } }"
+            warn("\(String(lossy: value).quoted) is plain text in a query; for any value, write \(mend)")
+        }
+    }
+
+    func warnOfNullCondition() {
+        warn("null asks for \(name.quoted) with an empty value; write \"\" for that, or { \"absent\": true }")
+    }
+
+    /// For a value of `json`.
+    func warnOfQuotedJSON() {
+        guard let text = scalar?.string, text.utf8.first == UInt8(ascii: "{") || text.utf8.first == UInt8(ascii: "["),
+            JSON(body: text.bytes) != nil
+        else { return }
+        warn(
+            "\(name.quoted) is a string that holds JSON, and stays one string; write the JSON without quotes around it")
+    }
+
+    private static func isPlaceholder(_ text: ByteSlice) -> Bool {
+        text.count > 2 && text.first == UInt8(ascii: "{") && text.last == UInt8(ascii: "}")
+            && text.dropFirst().dropLast().allSatisfy { $0.isLetter || $0.isDigit || "_-{}".utf8.contains($0) }
+    }
+
+    private static func doubt(aboutStartOf path: ByteSlice) -> String? {
+        guard path.first != UInt8(ascii: "/") else {
+            return path.starts(with: "/__stubd/".utf8) || path.starts(with: "/__admin/".utf8)
+                ? "that is where the control API answers" : nil
+        }
+        if path.first == UInt8(ascii: "^") { return "it looks like a regular expression; write { \"regex\": … }" }
+        if case (let word, _?) = path.cut(at: " "), standardMethods.contains(where: word.equalsIgnoringCase) {
+            return "it starts with a method, which goes in \"method\""
+        }
+        let (first, rest) = path.cut(at: "/")
+        let labels = first.split(separator: UInt8(ascii: "."))
+        let isDomain = rest != nil && labels.count > 1 && topDomains.contains { labels.last?.equals($0) == true }
+        return isDomain || Authority(first)?.port != nil
+            ? "it starts with a host; leave that out, or put http:// before it" : nil
+    }
+
+    private static func doubt(aboutSymbolsIn path: ByteSlice) -> String? {
+        guard path.contains(where: \.isRareInPath) else { return nil }
+        func holds(_ text: String) -> Bool { path.position(of: text.bytes) != nil }
+        if holds("<") && holds(">") || holds("${") { return "a placeholder is written as {name}" }
+        if regexTelltales.contains(where: holds)
+            || path.pathSegments.contains(where: { $0.equals(".*") || $0.equals(".+") })
+        {
+            return "it looks like a regular expression; write {name}, * or **, or else { \"regex\": … }"
+        }
+        // The joiners are part of some scripts, and of emoji.
+        let isHidden = String(lossy: path).unicodeScalars.contains {
+            $0.isInvisible && $0 != "\u{200C}" && $0 != "\u{200D}"
+        }
+        return isHidden ? "it holds an invisible character; remove it" : nil
+    }
+}
+
+extension Fields {
+    /// `pathConditions` come from `path`, and `others` from the rest of these fields.
+    func warnOfSlipsInConditions(pathConditions: [Condition], others: [Condition]) {
+        self[RequestField.json]?.warnOfQuotedJSON()
+        self[RequestField.jsonExact]?.warnOfQuotedJSON()
+        guard let query = self[RequestField.query] ?? self[RequestField.queryExact] else { return }
+        if pathConditions.count > 1 {
+            let fields = Set(others.map(\.field))
+            for case .named(_, let name, _) in pathConditions where fields.contains("query.\(name)") {
+                query.warn("\(name.description.quoted) is in the query of \"path\" too, and both must hold; keep one")
+            }
+        }
+        guard query.name.bytes.equalsIgnoringCase("params"), case .path(let path)? = pathConditions.first else {
+            return
+        }
+        let names = Set(path.names)
+        for member in query.members ?? [] where names.contains(member.name) {
+            member.warnAtKey(
+                "\"params\" is the query, so this asks for ?\(member.name.abbreviated())=…; write the value into \"path\", or say \"query\" if that is meant"
+            )
+        }
+    }
+}
+
+extension UInt8 {
+    fileprivate var isRareInPath: Bool {
+        switch Unicode.Scalar(self) {
+        case "<", "$", "*", "+", "[", "\\": true
+        default: self >= 0x80
+        }
+    }
+}

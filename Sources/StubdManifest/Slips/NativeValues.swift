@@ -1,0 +1,67 @@
+import StubdEngine
+import StubdTemplate
+import StubdText
+
+/// Knows at load which values the templates of one native response can never find.
+struct NativeValues {
+    private typealias Fault = (cause: String, meant: String?)
+
+    private static let roots = ["request", "state"]
+
+    let path: PathPattern?
+    let outline: TemplateOutline
+
+    func doubt(about reading: TemplateOutline.Reading) -> String? {
+        // An item of a loop may have a `request` of its own, so there only a near spelling is a sure slip.
+        guard let (cause, meant) = fault(in: reading), !reading.isInContext || meant != nil else { return nil }
+        let name = reading.names.joined(separator: ".").quoted
+        let mend = meant.map { "; did you mean \($0.quoted)?" } ?? ""
+        return "\(name) is always empty: \(cause)\(mend)"
+    }
+
+    private var parameters: [String] { path?.names ?? [] }
+
+    private func fault(in reading: TemplateOutline.Reading) -> Fault? {
+        let names = reading.names
+        guard let root = names.first, root != "state" else { return nil }
+        guard root == "request" else {
+            return reading.isInContext ? nil : fault(inRoot: root, before: names.dropFirst())
+        }
+        guard names.count > 1 else { return nil }
+        let (part, rest) = (names[1], names.dropFirst(2))
+        guard Subject.templateParts.contains(part) else {
+            let meant = Spelling.nearest(to: part, among: Subject.templateParts)
+            let cause =
+                meant == nil ? "a request has \(Subject.templateParts.listed("and"))" : "a request has no such part"
+            return (cause, meant.map { Self.joined("request.\($0)", rest) })
+        }
+        guard let member = rest.first else { return nil }
+        switch part {
+        case "params" where !parameters.contains(member) && !outline.isTested(names):
+            let meant = Spelling.nearest(to: member, among: parameters).map { "request.params.\($0)" }
+            return ("the stub's path has no {\(member.abbreviated())}, and the query is request.query", meant)
+        case "path" where member.bytes.decimalValue == nil:
+            let meant = Spelling.nearest(to: member, among: parameters).map { "request.params.\($0)" }
+            return ("the segments of the path go by number", meant)
+        case "body" where !reading.isInContext: return ("the body is a text", Self.joined("request.json", rest))
+        default: return nil
+        }
+    }
+
+    private func fault(inRoot root: String, before rest: ArraySlice<String>) -> Fault? {
+        guard let assigned = outline.assignedNames, !assigned.contains(root) else { return nil }
+        let meant =
+            parameters.contains(root)
+            ? "request.params.\(root)"
+            : Subject.templateParts.contains(root)
+                ? "request.\(root)"
+                : Spelling.nearest(
+                    to: root, among: Self.roots + assigned.sorted() + (rest.isEmpty ? Template.Dialect.helperNames : [])
+                )
+        return ("a value starts with request, state or an assigned name", meant.map { Self.joined($0, rest) })
+    }
+
+    private static func joined(_ start: String, _ rest: ArraySlice<String>) -> String {
+        ([start] + rest).joined(separator: ".")
+    }
+}
