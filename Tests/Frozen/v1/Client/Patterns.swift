@@ -33,6 +33,7 @@ import Testing
             (.any().path(.endsWith("z")), "/a/z", "/a"), (.any().pathExtension("png", "gif"), "/a.gif", "/a.txt"),
             (.get("/").host(try #require(api.url.host)), "/", "/a"),
         ])
+        #expect(try await api.requests(.any().host("other.test")).isEmpty)
     }
 
     @Test func matchers() async throws {
@@ -67,6 +68,8 @@ import Testing
             (any.file("f"), .upload, form),
             (any.file("f", filename: "a.txt", contentType: "text/plain", size: 3), .upload, form),
         ])
+        try await api.replaceAllStubs(with: [any.state("a", .absent).responds(), any.state("a", one + 1).responds()])
+        #expect(try await Visit().send(to: api).status == 404)
     }
 
     @Test func bodies() async throws {
