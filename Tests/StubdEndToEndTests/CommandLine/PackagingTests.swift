@@ -27,8 +27,7 @@ import Testing
     func everyOptionOfTheHelpIsThere(command: String, dashes: String) throws {
         let folder = try Folder()
         let text = try folder.stubd(command.components(separatedBy: " ")).output
-        let help = try ["run", "check", "import", "health"].map { try folder.stubd($0, "--help").output }.joined()
-        let names = Set(help.matches(of: /\n  --([a-z-]+)/).map { String($0.1) }).subtracting(["help", "version"])
+        let names = Set(try folder.flagsInHelp().map { String($1.dropFirst(2)) }).subtracting(["help", "version"])
         #expect(names.contains("fail-on-unmatched"))
         #expect(
             names.filter { !text.contains(dashes + (command == "manual" ? $0.replacing("-", with: "\\-") : $0)) } == [])

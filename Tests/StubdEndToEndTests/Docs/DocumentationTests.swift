@@ -50,11 +50,8 @@ import Testing
     }
 
     @Test func everyCommandAndFlagIsInItsReference() throws {
-        let folder = try Folder()
-        let commands = try folder.stubd("--help").output.matches(of: /\n  ([a-z]+)\s/).map { String($0.1) }
-        let flags = try commands.flatMap { try folder.stubd($0, "--help").output.matches(of: /\n  (--[a-z-]+)/) }
-        try expect(
-            commands.map { "`stubd \($0)" } + flags.map { "`\($0.1)" }, in: "docs/command-line.md", among: "`--wait")
+        let mentions = try Folder().flagsInHelp().flatMap { ["`stubd \($0)", "`\($1)"] }
+        try expect(mentions, in: "docs/command-line.md", among: "`--wait")
     }
 
     @Test func everyMethodOfTheClientIsInItsManual() throws {

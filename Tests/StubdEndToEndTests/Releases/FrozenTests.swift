@@ -28,10 +28,7 @@ import Testing
     /// As `names.txt` spells them.
     private func currentNames() throws -> [String] {
         let folder = try Folder()
-        let commands = try folder.stubd("--help").output.matches(of: /\n  ([a-z]+)\s/).map { String($0.1) }
-        let flags = try commands.flatMap { command in
-            try folder.stubd(command, "--help").output.matches(of: /\n  (--[a-z-]+)/).map { "flag \(command) \($0.1)" }
-        }
+        let flags = try folder.flagsInHelp().map { "flag \($0) \($1)" }
         _ = try folder.stubd("init")
         let configuration = try JSON(parsing: ArraySlice(folder.read("config/stubd.schema.json").utf8))
         let description = try serve().read("openapi.json")
