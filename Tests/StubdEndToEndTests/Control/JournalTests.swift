@@ -56,7 +56,7 @@ import Testing
             #expect(found.each("requests.*.path") == ["/shoes"] && found["total"] == 1 && found["dropped"] == 0)
         }
         #expect(try api.control("POST", "requests/find", ["stub": "runs"]).json["total"] == 2)
-        #expect(try api.control("GET", "requests?mathced=true").status == 422)
+        #expect(try api.statuses("/__stubd/requests?mathced=true", "/__stubd/requests?X-Key=k") == [422, 422])
     }
 
     @Test func idsGrowEvenAfterItIsEmptied() throws {

@@ -8,9 +8,10 @@ struct JournalFilter {
     private static let since = Field("since", shape: Shape.integer, "Only requests with a greater id.")
     private static let limit = Field("limit", shape: Shape.integer, "Only the newest so many.")
 
-    static let table = FieldTable([
-        RequestField.method, RequestField.path, RequestField.matched, RequestField.stub, since, limit,
-    ])
+    static let table = FieldTable(
+        [
+            RequestField.method, RequestField.path, RequestField.matched, RequestField.stub, since, limit,
+        ], lookalikes: .errors)
 
     let pattern: RequestPattern
     let since: Int

@@ -3,7 +3,7 @@ import StubdJSON
 import StubdManifest
 
 enum PushField {
-    static let table = FieldTable([RequestField.path] + ScriptField.eventTable.fields)
+    static let table = FieldTable([RequestField.path] + ScriptField.eventTable.fields, lookalikes: .errors)
 }
 
 extension Call {
