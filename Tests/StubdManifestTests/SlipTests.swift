@@ -77,7 +77,6 @@ import Testing
         ("{{reqest.query.x}}", "request.query.x"), ("{{id}}", "request.params.id"),
         ("{{request.path.id}}", "request.params.id"), ("{{uuidd}}", "uuid"), ("{{query.x}}", "request.query.x"),
         ("{{upper (trim request.body.name)}}", "request.json.name"), ("{{request.files.photo.filename}}", nil),
-        ("{{#each request.json}}{{request.parms.id}}{{/each}}", "request.params.id"),
         ("{{#each request.json}}{{else}}{{nothing}}{{/each}}", nil),
         ("{{#assign 'total'}}1{{/assign}}{{totl}}", "total"),
     ])
@@ -89,6 +88,7 @@ import Testing
     @Test(arguments: [
         "{{request.params.id}} {{request.path.[0]}} {{request.json.a.b}} {{state.a}} {{request}} {{uuid}} {{this}}",
         "{{#each request.json as |run|}}{{km}} {{run.km}} {{request.id}} {{@root.state.a}} {{@index}}{{/each}}",
+        "{{#each request.json.items}}{{request.from}} {{request.uri}}{{/each}}",
         "{{#with request.json}}{{name}}{{/with}} {{#arrayJoin ',' request.json}}{{km}}{{/arrayJoin}}",
         "{{parseJson request.body 'a'}}{{#parseJson 'b'}}1{{/parseJson}}{{formData request.body 'c'}}{{a.x}}{{b}}{{c.x}}",
         "{{regexExtract request.url '(a)' 'groups'}}{{groups.[0]}} {{assign 1 'one'}}{{one}}",

@@ -32,8 +32,6 @@ struct NativeResponse {
                 doubts.append("the response's \(name) header is left out")
                 continue
             }
-            // Otherwise `stubd check` would take it for a forgotten flag.
-            if template == nil, MappedResponse.holdsTag(value.bytes) { rest["template"] = false }
             let text = JSON(try respelled(Bytes(value.utf8))[...])
             answer.headers[name] = answer.headers[name].map { .array(($0.array ?? [$0]) + [text]) } ?? text
         }
@@ -91,7 +89,7 @@ struct NativeResponse {
         let known = MediaType.of(pathExtension: hint) == MediaType.binary ? "" : hint
         let fitting = Payload(bytes, contentType: type, hint: known, secrets: Secrets(areKept: true)).pathExtension
         let isJSONTemplate =
-            rest["template"] == true && Template.isNeeded(for: bytes[...])
+            answer.isTemplate && Template.isNeeded(for: bytes[...])
             && (isJSON || type.flatMap(MediaType.pathExtension) == "json")
         payload = Payload(verbatim: bytes, pathExtension: isJSONTemplate ? "json" : fitting)
     }
@@ -102,7 +100,7 @@ struct NativeResponse {
             doubts.append("{{…}} is sent as it is; to make templates of them, pass --global-response-templating")
             return text
         }
-        rest["template"] = true
+        answer.isTemplate = true
         return try template.translate(text[...])
     }
 

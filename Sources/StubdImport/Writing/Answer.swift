@@ -1,5 +1,6 @@
 import StubdHTTP
 import StubdJSON
+import StubdTemplate
 import StubdText
 
 /// A response whose body has been stored.
@@ -9,6 +10,7 @@ struct Answer {
     var headers = JSONObject()
     var fixture: String?
     var label: String?
+    var isTemplate = false
 
     /// Leaves out what stubd would send anyway, and adds what it would not.
     mutating func settleHeaders() {
@@ -33,6 +35,9 @@ struct Answer {
         if status != 200 { fields["status"] = JSON(status) }
         fields["fixture"] = fixture.map(JSON.string)
         if !headers.members.isEmpty { fields["headers"] = .object(headers) }
+        // Without a `false`, `stubd check` would take the braces for a forgotten flag.
+        let hasBraces = headers.members.contains { Template.isNeeded(for: $0.value.compact[...]) }
+        if isTemplate || hasBraces { fields["template"] = .bool(isTemplate) }
         return fields
     }
 }

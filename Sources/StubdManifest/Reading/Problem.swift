@@ -15,7 +15,7 @@ package struct Problem: Hashable, Sendable {
     package let excerpt: [String]
 
     /// For a problem with a file as a whole.
-    init(_ severity: Severity, _ message: String, file: String) {
+    package init(_ severity: Severity, _ message: String, file: String) {
         (self.severity, self.message, self.file) = (severity, message, file)
         (line, column, excerpt) = (1, 1, [])
     }

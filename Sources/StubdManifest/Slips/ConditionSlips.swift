@@ -14,10 +14,14 @@ extension Input {
             warn("\((scalar?.string ?? "").trimmed.quoted) is read as a plain path, but \(doubt)")
         }
         for field in target.query?.split(separator: UInt8(ascii: "&")) ?? [] {
-            guard case (let name, let value?) = field.cut(at: "="), value.equals("*") || Self.isPlaceholder(value)
+            // OData's `$select=*` is meant as it stands.
+            guard case (let name, let value?) = field.cut(at: "="), name.first != UInt8(ascii: "$"),
+                value.equals("*") || Self.isPlaceholder(value)
             else { continue }
             let mend = "\"query\": { \(String(lossy: name).quoted): { \"present\": true } }"
-            warn("\(String(lossy: value).quoted) is plain text in a query; for any value, write \(mend)")
+            warn(
+                "\(String(lossy: value).quoted) is plain text in a query; for any value, write \(mend), or else escape it with %"
+            )
         }
     }
 
@@ -58,7 +62,8 @@ extension Input {
     private static func doubt(aboutSymbolsIn path: ByteSlice) -> String? {
         guard path.contains(where: \.isRareInPath) else { return nil }
         func holds(_ text: String) -> Bool { path.position(of: text.bytes) != nil }
-        if holds("<") && holds(">") || holds("${") { return "a placeholder is written as {name}" }
+        if holds("<") && holds(">") { return "a placeholder is written as {name}" }
+        if holds("${") { return "a placeholder is written as {name}, and a dollar sign before one as %24" }
         if regexTelltales.contains(where: holds)
             || path.pathSegments.contains(where: { $0.equals(".*") || $0.equals(".+") })
         {

@@ -12,8 +12,8 @@ struct NativeValues {
     let outline: TemplateOutline
 
     func doubt(about reading: TemplateOutline.Reading) -> String? {
-        // An item of a loop may have a `request` of its own, so there only a near spelling is a sure slip.
-        guard let (cause, meant) = fault(in: reading), !reading.isInContext || meant != nil else { return nil }
+        // An item of a loop may have a `request` of its own.
+        guard !reading.isInContext, let (cause, meant) = fault(in: reading) else { return nil }
         let name = reading.names.joined(separator: ".").quoted
         let mend = meant.map { "; did you mean \($0.quoted)?" } ?? ""
         return "\(name) is always empty: \(cause)\(mend)"
@@ -24,9 +24,7 @@ struct NativeValues {
     private func fault(in reading: TemplateOutline.Reading) -> Fault? {
         let names = reading.names
         guard let root = names.first, root != "state" else { return nil }
-        guard root == "request" else {
-            return reading.isInContext ? nil : fault(inRoot: root, before: names.dropFirst())
-        }
+        guard root == "request" else { return fault(inRoot: root, before: names.dropFirst()) }
         guard names.count > 1 else { return nil }
         let (part, rest) = (names[1], names.dropFirst(2))
         guard Subject.templateParts.contains(part) else {
@@ -43,7 +41,7 @@ struct NativeValues {
         case "path" where member.bytes.decimalValue == nil:
             let meant = Spelling.nearest(to: member, among: parameters).map { "request.params.\($0)" }
             return ("the segments of the path go by number", meant)
-        case "body" where !reading.isInContext: return ("the body is a text", Self.joined("request.json", rest))
+        case "body": return ("the body is a text", Self.joined("request.json", rest))
         default: return nil
         }
     }

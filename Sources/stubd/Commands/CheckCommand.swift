@@ -15,13 +15,10 @@ enum CheckCommand {
         try invocation.validateUsage()
 
         let library = try Library(requiring: sources)
-        let problems = (invocation.file?.document.problems ?? []) + library.problems
+        var problems = (invocation.file?.document.problems ?? []) + library.problems
         // Most likely the wrong working folder, which must not pass for a clean bill of health.
         if library.fileCount == 0, problems.isEmpty {
-            let place = sources.paths.isEmpty ? "./stubs" : sources.paths.listed("or")
-            let message = "there is no manifest in \(place)"
-            if isStrict { throw Failure(message) }
-            StandardStream.error.print("stubd: warning: \(message.printable)")
+            problems = [Problem(.warning, "there is no manifest here", file: sources.paths.first ?? "stubs")]
         }
         let errorCount = problems.count(where: \.isError)
         let summary =

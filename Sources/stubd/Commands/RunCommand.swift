@@ -58,8 +58,10 @@ enum RunCommand {
             environment[prefix + Option.url.variable] = daemon.url
             environment[prefix + Option.token.variable] = daemon.token
         }
+        // libuv restores a child's signals, which would undo nohup.
+        let shield = Signal.hangUp.isIgnored ? ["/bin/sh", "-c", #"trap '' HUP; exec "$@""#, "stubd"] : []
         do {
-            return try ChildProcess(on: daemon.loop, command: command, environment: environment) {
+            return try ChildProcess(on: daemon.loop, command: shield + command, environment: environment) {
                 [loop = daemon.loop] in
                 onExit($0)
                 loop.stop()

@@ -68,6 +68,11 @@ import Testing
         #expect((result.status, result.output) == (9, "ready\n5k"))
     }
 
+    @Test func underNohupTheCommandIgnoresAHangUpToo() throws {
+        let script = "trap '' HUP; exec stubd run --port 0 -- sh -c 'kill -HUP $$; echo alive'"
+        #expect(try Program(["sh", "-c", script], in: folder).result().output == "alive\n")
+    }
+
     @Test func aJSONSummaryHasItsCounts() throws {
         let log = try run("--log", "json", script: "curl -s $STUBD_URL/runs $STUBD_URL/runs $STUBD_URL/x").errors
         #expect(log.hasSuffix(#""requests":3,"unmatched":1,"unused":1}"# + "\n"))

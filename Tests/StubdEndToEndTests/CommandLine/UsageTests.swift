@@ -11,7 +11,6 @@ import Testing
         ("serve --port 0 elsewhere", 1, "elsewhere"), ("--port 0 --config absent.json", 1, "absent.json"),
         ("--quiet", 2, "--log quiet"), ("--port 0 --manifest [] --manifest []", 2, "twice"),
         ("--port 0 --journal-size 1MB", 2, "--journal-bytes"), ("--port 0 --host 127.0.0.1:1", 1, "--port"),
-        ("check --strict", 1, "no manifest in ./stubs"),
         ("completions", 2, "zsh"), ("completions tcsh", 2, "fish"), ("manual more", 2, "more"),
     ])
     func aMistakeIsNamedOnStandardError(arguments: String, status: Int, mention: String) throws {
@@ -27,6 +26,12 @@ import Testing
     func helpGoesToStandardOutput(arguments: String, mention: String) throws {
         let result = try Folder().stubd(arguments.components(separatedBy: " "))
         #expect(result.status == 0 && result.output.contains(mention) && result.errors.isEmpty)
+    }
+
+    @Test func aCheckOfNothingIsAWarning() throws {
+        let result = try Folder().stubd("check", "--strict", "--format", "json")
+        let report = try JSON(parsing: ArraySlice(result.output.utf8))
+        #expect(result.status == 1 && report.each("problems.*.message") == ["there is no manifest here"])
     }
 
     @Test func initWritesAProjectThatPassesAndServes() throws {

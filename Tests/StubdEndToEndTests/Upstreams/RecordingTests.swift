@@ -80,8 +80,9 @@ import Testing
         for number in 0..<count { try live.get("/thing\(number % 5)/\(number)") }
         program.send(SIGKILL)
         _ = try program.wait()
-        // It may have been killed before the first file, which --strict would refuse.
-        #expect(try folder.stubd("check", "out").output.hasSuffix("no problems\n"))
+        // It may have been killed before the first file.
+        let report = try JSON(parsing: ArraySlice(folder.stubd("check", "--format", "json", "out").output.utf8))
+        #expect(report.each("problems.*.message").allSatisfy { $0 == "there is no manifest here" })
     }
 
     @Test func aRunSaysWhatItRecordedAndFailsIfItCouldNotWrite() throws {
