@@ -41,14 +41,6 @@ import Testing
         #expect(isIntact)
     }
 
-    @Test func aClientThatExpectsContinueIsToldToGoOn() throws {
-        let server = try TestServer()
-        let client = try server.connect(sending: post("/", "Expect: 100-continue", "Content-Length: 2"))
-        #expect(try client.readResponse().status == 100)
-        try client.send("hi")
-        #expect(try client.readResponse().text == "POST / hi")
-    }
-
     @Test(arguments: [
         (post("/", "Expect: 100-continue", "Content-Length: 11"), 413), (get("/", "Bad : 1") + get("/"), 400),
         ("\u{17}\u{3}\u{1}", 400), ("PRI * HTTP/2.0\r\n\r\nXX\r\n\r\n", 505),

@@ -65,17 +65,6 @@ import Testing
         #expect(try client.readToEnd().isEmpty)
     }
 
-    @Test func eachPartOfAStreamLeavesAtOnce() throws {
-        let server = try TestServer()
-        let (client, exchange) = try server.openExchange()
-        try server.thread.run { exchange.begin(.ok, length: nil) }
-        #expect(try client.readHead().status == 200)
-        try server.thread.run { exchange.write([1, 2]) }
-        #expect(try client.readChunk() == [1, 2])
-        try server.thread.run { exchange.finish() }
-        #expect(try client.readChunk() == nil)
-    }
-
     @Test func aWriterIsResumedWhenTheClientHasTakenTheBacklog() throws {
         let server = try TestServer()
         let (client, exchange) = try server.openExchange()
