@@ -125,7 +125,6 @@ import Testing
     }
 
     private func vanish(_ client: RawClient, from server: TestServer, isReset: Bool) throws {
-        try server.waitForConnections(1)
         try server.roundTrip()
         if isReset { client.reset() } else { client.close() }
     }

@@ -27,21 +27,11 @@ import Testing
     }
 
     @Test func theAnswersToOneReadLeaveInOneWrite() throws {
-        final class Recorder: ByteStream {
-            var receiver: (any ByteStreamReceiver)?
-            var (isOpen, isReading, backlog, localAddress) = (true, false, 0, String?.none)
-            var writes: [ByteSlice] = []
-
-            func write(_ first: ByteSlice, _ second: ByteSlice) { writes.append(first + second) }
-            func end(lingering: Bool) {}
-            func close() { receiver.take()?.closed() }
-            func reset() {}
-        }
         let server = try TestServer { $0.respond(.ok, body: "answer".bytes) }
         let start = "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".bytes + [0, 0, 0, 4, 0, 0, 0, 0, 0]
         let requests: Bytes = [1, 3, 5].flatMap { [0, 0, 6, 1, 5, 0, 0, 0, $0, 0x82, 0x86, 0x84, 1, 1, 0x78] }
         let writes = try server.thread.run { [group = server.listener.connections] in
-            let recorder = Recorder()
+            let recorder = RecordingStream()
             defer { recorder.close() }
             group.serve(recorder)
             recorder.receiver?.received(start + requests)

@@ -34,11 +34,17 @@ import Testing
         #expect(failure(host: nil, port: 65_536)?.description == "invalid argument")
     }
 
-    @Test func aClosedPortCanBeOpenedAgainAtOnce() throws {
-        let first = try TestServer()
+    @Test func aClosedPortCanBeOpenedAgainWhileItsConnectionsTimeOut() throws {
+        let first = try TestServer(port: quietPort())
         try first.roundTrip()
         try first.thread.run { [listener = first.listener] in listener.close() }
-        #expect(try status(from: TestServer(port: first.port), at: "127.0.0.1") == 200)
+        // A program that another test is just starting has a copy of the socket for a moment.
+        var second: TestServer?
+        try eventually {
+            second = try? TestServer(port: first.port)
+            return second != nil
+        }
+        #expect(try status(from: #require(second), at: "127.0.0.1") == 200)
     }
 
     @Test func closingEndsIdleConnectionsAbandonsOpenExchangesAndFreesTheDelegate() throws {

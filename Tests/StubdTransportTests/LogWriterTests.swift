@@ -1,5 +1,6 @@
 import Foundation
 import StubdNative
+import StubdTestSupport
 import StubdText
 import Testing
 
@@ -20,14 +21,14 @@ import Testing
             let lines = (0..<100).map { "\(round) \($0)" }
             for line in lines { log.write(line: line.bytes) }
             #expect(read { $0.count >= lines.count } == lines)
-            log.flush(within: .seconds(20))
+            log.flush(within: patience)
         }
     }
 
     @Test func aFlushWaitsForTheWrite() {
         _ = fcntl(pipe.fileHandleForReading.fileDescriptor, F_SETFL, O_NONBLOCK)
         log.write(line: "last".bytes)
-        log.flush(within: .seconds(20))
+        log.flush(within: patience)
         var buffer = Bytes(repeating: 0, count: 16)
         #expect(Foundation.read(pipe.fileHandleForReading.fileDescriptor, &buffer, buffer.count) == 5)
     }
@@ -51,7 +52,6 @@ import Testing
         try pipe.fileHandleForReading.close()
         log.write(line: line.bytes)
         // It would use up all its time if the failed write were tried for ever.
-        let patience = Duration.seconds(20)
         #expect(ContinuousClock().measure { log.flush(within: patience) } < patience)
     }
 

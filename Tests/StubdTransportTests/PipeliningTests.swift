@@ -48,7 +48,7 @@ import Testing
         #expect(throws: RawClient.Failure.timedOut) { try client.send(largeBody) }
         #expect(handled.count == 0)
 
-        client.timeout = .seconds(20)
+        client.timeout = patience
         #expect(try [client.readResponse().body.count, client.readResponse().body.count] == [largeBody.count, 0])
         try client.send(largeBody)
         #expect(try client.readResponse().status == 200)

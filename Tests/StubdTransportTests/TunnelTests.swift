@@ -45,13 +45,19 @@ import Testing
     }
 
     @Test func aConnectThatCameInPiecesLeavesNoTimeoutBehind() throws {
-        let server = try TestServer(readTimeout: .milliseconds(500))
-        let client = try server.connect(sending: "CONNECT a.test:1 HTTP/1.0\r\n")
-        try server.roundTrip()
-        try client.send("\r\n")
-        #expect(try client.readHead().status == 200)
+        let server = try TestServer(readTimeout: .milliseconds(20))
+        let stream = RecordingStream()
+        defer { try? server.thread.run { stream.close() } }
+        // Both pieces come in one turn, so the timeout cannot fall between them.
+        try server.thread.run { [group = server.listener.connections] in
+            group.serve(stream)
+            for piece in ["CONNECT a.test:1 HTTP/1.0\r\n", "\r\n"] { stream.receiver?.received(piece.bytes) }
+        }
         #expect(try server.connect(sending: "GE").readResponse().status == 408)
-        try client.send(get("/"))
-        #expect(try client.readResponse().status == 200)
+        let statusLines = try server.thread.run {
+            stream.receiver?.received(get("/").bytes)
+            return stream.writes.map { String(lossy: $0.prefix(12)) }
+        }
+        #expect(statusLines == ["HTTP/1.1 200", "HTTP/1.1 200"])
     }
 }

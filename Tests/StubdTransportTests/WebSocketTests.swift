@@ -139,7 +139,7 @@ import Testing
         #expect(throws: RawClient.Failure.timedOut) { for _ in 0..<2000 { try client.send(pings[...]) } }
         #expect(try server.thread.run { channel.backlog } <= largeBody.count)
 
-        client.timeout = .seconds(20)
+        client.timeout = patience
         #expect(try client.readFrame().payload.count == largeBody.count)
         for _ in 0..<1000 { try #require(client.readFrame().first == 0x8A) }
     }

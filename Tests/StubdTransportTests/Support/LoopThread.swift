@@ -1,5 +1,6 @@
 import Foundation
 import StubdCUV
+import StubdTestSupport
 
 @testable import StubdTransport
 
@@ -43,7 +44,7 @@ final class LoopThread {
     /// Waits for something that has no event of its own, looking at each millisecond's turn of the loop.
     func wait(until isTrue: @escaping () -> Bool) throws {
         let done = Mailbox<Void>()
-        let deadline = ContinuousClock.now + .seconds(20)
+        let deadline = ContinuousClock.now + patience
         func look(on loop: EventLoop) {
             if isTrue() { return done.post(()) }
             if .now < deadline { loop.schedule(after: .zero) { look(on: loop) } }

@@ -1,4 +1,5 @@
 import Foundation
+import StubdTestSupport
 import Testing
 
 /// Carries values from the loop's thread to a test that waits for them.
@@ -16,7 +17,7 @@ final class Mailbox<Value>: @unchecked Sendable {
     }
 
     func next() throws -> Value {
-        let deadline = Date(timeIntervalSinceNow: 20)
+        let deadline = Date(timeIntervalSinceNow: patience / .seconds(1))
         let value = condition.withLock {
             while values.isEmpty, condition.wait(until: deadline) {}
             return values.isEmpty ? nil : values.removeFirst()

@@ -59,7 +59,7 @@ final class TestServer {
     }
 
     func connect(sending text: String = "") throws -> RawClient {
-        let client = try RawClient(port: port)
+        let client = try RawClient(port: port, timeout: patience)
         try client.send(text)
         return client
     }
