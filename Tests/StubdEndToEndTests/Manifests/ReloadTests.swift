@@ -48,7 +48,7 @@ import Testing
     }
 
     @Test func noStubIsLostInSilence() throws {
-        let api = try serve(["a.json": ["id": "k", "path": "/a"], "feed.json": ["path": "/feed"]])
+        let api = try serve(["a.json": ["id": "k", "path": "/a"], "feed.json": ["path": "/feed"]], "--no-watch")
         try api.daemon.folder.write([
             "stubs/a.json": "{", "stubs/b.json": ["id": "k", "path": "/b"],
             "stubs/c.json": ["path": "/c", "fixture": "feed.json"],

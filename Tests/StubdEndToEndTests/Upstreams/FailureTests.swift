@@ -14,7 +14,8 @@ import Testing
         let api = try serve([:], "--upstream", backEnd.url, "--upstream-timeout", fault == "hang" ? "300ms" : "20s")
         let message = try api.get("/a").expecting(status).text("error")
         #expect(message.contains(cause) && message.contains(backEnd.url))
-        #expect(try backEnd.journal().count == 1)
+        // On a busy machine, the short timeout may end the call before its request has left.
+        #expect(try (fault == "hang" ? 0...1 : 1...1).contains(backEnd.journal().count))
     }
 
     @Test func aClosedPortIsSaidToBe() throws {

@@ -97,7 +97,7 @@ import Testing
         #expect(try backEnd.push(["path": "/v1/live", "body": "two"]) == 1)
         #expect(try call.piece().map(String.init(lossy:)) == "data: two\n\n")
         call.hangUp()
-        while try backEnd.push(["path": "/v1/live", "body": "anyone?"]) != 0 {}
+        try eventually { try backEnd.push(["path": "/v1/live", "body": "anyone?"]) == 0 }
     }
 
     @Test(arguments: Wire.upgradable)

@@ -61,9 +61,7 @@ import Testing
     @Test func aRecordingIsNotServedWhileItIsMade() throws {
         let live = try recorder(into: "stubs")
         #expect(try live.get("/job").text == "running")
-        while !FileManager.default.fileExists(atPath: folder.path("stubs/job.json")) {
-            try live.control("POST", "reload")
-        }
+        try eventually { FileManager.default.fileExists(atPath: folder.path("stubs/job.json")) }
         try live.control("POST", "reload")
         #expect(try live.texts("/job", "/own") == ["done", "stubbed"])
     }

@@ -72,7 +72,7 @@ import Testing
     @Test func aHalfCloseWhileParkedIsHangingUp() throws {
         try link.send(request("GET /held"))
         link.halfClose()
-        #expect(((try? link.readToEnd()) ?? []).isEmpty)
+        #expect(try link.readToEnd().isEmpty)
         #expect(try api.read("holds").each("holds.*.waiting") == [0])
     }
 
