@@ -22,7 +22,13 @@ package enum CurrentProcess {
     }
 
     /// Whether a terminal sends its Ctrl-C to this process, and so to its children too.
-    package static var isInForeground: Bool { (STDIN_FILENO...STDERR_FILENO).contains { tcgetpgrp($0) == getpgrp() } }
+    package static var isInForeground: Bool {
+        // Not by the standard streams, which may all be redirected.
+        let terminal = stubd_open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC, 0)
+        guard terminal >= 0 else { return false }
+        defer { close(terminal) }
+        return tcgetpgrp(terminal) == getpgrp()
+    }
 
     /// At once: the C library's `exit` would wait for busy worker threads.
     package static func exit(_ status: Int32) -> Never { _exit(status) }

@@ -28,7 +28,8 @@ enum ManualPage {
     ]
 
     private static let statuses = [
-        ("0", "Success, or a daemon that SIGTERM or SIGINT has ended."), ("1", "A failure."), ("2", "Wrong usage."),
+        ("0", "Success, or a daemon that a signal has asked to end."), ("1", "A failure."), ("2", "Wrong usage."),
+        ("other", "After run, that of the command, as a shell would give it."),
     ]
 
     /// An option that `serve` has too is only named.

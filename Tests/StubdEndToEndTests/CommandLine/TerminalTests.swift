@@ -12,11 +12,12 @@ import Testing
 
     /// Two signals that are pending together count as one, so stubd is held until its command has had the terminal's.
     /// It passes signals on in order, so a second would come before the `TERM` that ends the command.
-    @Test func aTypedInterruptReachesTheCommandOnce() throws {
+    @Test(arguments: ["", "</dev/null >log 2>&1"])
+    func aTypedInterruptReachesTheCommandOnce(redirections: String) throws {
         let folder = try Folder([
             "terminal.sh": """
             trap : INT
-            stubd run --port 0 -- sh command.sh
+            stubd run --port 0 -- sh command.sh \(redirections)
             echo "status $?" >>events
             """,
             "command.sh": """
