@@ -75,7 +75,8 @@ struct Daemon {
         server.stop()
         // A stale port would send the next reader to the wrong place.
         if let portFile { FileSystem.remove(portFile) }
-        log.flush(within: .milliseconds(400))
+        // A stuck reader must not keep the daemon from ending within a second.
+        log.flush(within: .milliseconds(700))
     }
 
     /// For after `stop`.
