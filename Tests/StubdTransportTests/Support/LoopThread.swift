@@ -11,6 +11,8 @@ final class LoopThread {
     private let jobs = Mailbox<() -> Void>()
 
     init() throws {
+        // As in the daemon, a write to a client that has left must not raise SIGPIPE.
+        CurrentProcess.prepare()
         loop = try EventLoop()
         uv_async_init(loop.pointer, doorbell.pointer) { handle in
             guard let jobs = owner(of: handle, as: Mailbox<() -> Void>.self) else { return }
