@@ -77,5 +77,5 @@ extension ValueMatcher: ExpressibleByStringInterpolation, ExpressibleByIntegerLi
     /// Equals `true` or `false`.
     public init(booleanLiteral value: Bool) { payload = Payload(value) }
     /// The name has these values and no others, in any order.
-    public init(arrayLiteral values: JSONValue...) { payload = .array(values.map(Self.operand)) }
+    public init(arrayLiteral values: JSONValue...) { self = .exactly(values) }
 }

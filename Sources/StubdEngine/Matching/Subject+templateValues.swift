@@ -4,6 +4,8 @@ import StubdTemplate
 import StubdText
 
 extension Subject {
+    /// What a value in a template starts with.
+    package static let templateRoots = ["request", "state"]
     /// The members of `request`.
     package static let templateParts = [
         "method", "url", "path", "baseUrl", "body", "params", "query", "headers", "cookies", "form", "json",
@@ -14,7 +16,7 @@ extension Subject {
         let request = Self.record(names: { Self.templateParts }, member: { self.requestPart($0, for: stub) })
         let state = named(.state) { self.state.sorted.map(\.key.bytes) }
         return Self.record(
-            names: { ["request", "state"] }, member: { $0 == "request" ? request : $0 == "state" ? state : .missing })
+            names: { Self.templateRoots }, member: { $0 == "request" ? request : $0 == "state" ? state : .missing })
     }
 
     private func requestPart(_ name: String, for stub: Stub) -> TemplateValue {

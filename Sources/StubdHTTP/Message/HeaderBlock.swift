@@ -2,6 +2,9 @@ import StubdText
 
 /// Response header fields, kept as the HTTP/1.1 lines that carry them, so that a prepared response is only copied.
 package struct HeaderBlock: Equatable, Sendable, ExpressibleByDictionaryLiteral {
+    /// In lower case. In a response they are nearly always slips, so manifests get a warning and imports drop them.
+    package static let namesOfRequestFields = ["authorization", "cookie", "accept", "x-api-key"]
+
     /// Each `Name: value`, followed by CR LF.
     package private(set) var lines = Bytes()
     /// Whether the connection must leave out its own `Date`.

@@ -28,7 +28,7 @@ struct NativeResponse {
         answer = Answer(status: response.status.code)
         for (name, value, _) in response.headers where !Self.framing.contains(name.lowercased()) {
             if name.lowercased() == "connection", value.lowercased() != "close" { continue }
-            guard !ResponseHeaders.mistakable.contains(name.lowercased()) else {
+            guard !HeaderBlock.namesOfRequestFields.contains(name.lowercased()) else {
                 doubts.append("the response's \(name) header is left out")
                 continue
             }

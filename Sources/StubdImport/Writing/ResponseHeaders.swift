@@ -25,8 +25,6 @@ enum ResponseHeaders {
         // stubd makes these for the origin that asks.
         "access-control-allow-origin", "access-control-allow-credentials", "access-control-expose-headers",
     ]
-    /// `stubd check` takes these for slips.
-    static let mistakable = ["authorization", "cookie", "accept", "x-api-key"]
     private static let droppedPrefixes = [
         "cf-", "x-amz-cf-", "x-cache", "x-envoy-", "x-b3-", "x-fastly-", "x-vercel-", "x-firefox-", "x-stubd-",
         "content-security-policy", "cross-origin-",
@@ -57,8 +55,8 @@ enum ResponseHeaders {
     }
 
     private static func isKept(_ name: String) -> Bool {
-        !dropped.contains(name) && !mistakable.contains(name) && !droppedPrefixes.contains(where: name.hasPrefix)
-            && !droppedSuffixes.contains(where: name.hasSuffix)
+        !dropped.contains(name) && !HeaderBlock.namesOfRequestFields.contains(name)
+            && !droppedPrefixes.contains(where: name.hasPrefix) && !droppedSuffixes.contains(where: name.hasSuffix)
     }
 
     /// HTTP/2 has lost the capitals.

@@ -121,7 +121,7 @@ extension ResponseDraft {
             response.head.closesConnection = first.bytes.split(separator: UInt8(ascii: ",")).contains {
                 $0.trimmed.equalsIgnoringCase("close")
             }
-        case "authorization", "cookie", "accept", "x-api-key":
+        case let name where HeaderBlock.namesOfRequestFields.contains(name):
             header.input.warnAtKey(
                 "\(header.name.quoted) is sent with the response; to require it of the request, move it to \"when\": { \"headers\": … }"
             )

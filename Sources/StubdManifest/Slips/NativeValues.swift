@@ -6,8 +6,6 @@ import StubdText
 struct NativeValues {
     private typealias Fault = (cause: String, meant: String?)
 
-    private static let roots = ["request", "state"]
-
     let path: PathPattern?
     let outline: TemplateOutline
 
@@ -20,6 +18,10 @@ struct NativeValues {
     }
 
     private var parameters: [String] { path?.names ?? [] }
+
+    private func parameter(nearestTo name: String) -> String? {
+        Spelling.nearest(to: name, among: parameters).map { "request.params.\($0)" }
+    }
 
     private func fault(in reading: TemplateOutline.Reading) -> Fault? {
         let names = reading.names
@@ -36,11 +38,10 @@ struct NativeValues {
         guard let member = rest.first else { return nil }
         switch part {
         case "params" where !parameters.contains(member) && !outline.isTested(names):
-            let meant = Spelling.nearest(to: member, among: parameters).map { "request.params.\($0)" }
-            return ("the stub's path has no {\(member.abbreviated())}, and the query is request.query", meant)
+            let cause = "the stub's path has no {\(member.abbreviated())}, and the query is request.query"
+            return (cause, parameter(nearestTo: member))
         case "path" where member.bytes.decimalValue == nil:
-            let meant = Spelling.nearest(to: member, among: parameters).map { "request.params.\($0)" }
-            return ("the segments of the path go by number", meant)
+            return ("the segments of the path go by number", parameter(nearestTo: member))
         case "body": return ("the body is a text", Self.joined("request.json", rest))
         default: return nil
         }
@@ -48,14 +49,15 @@ struct NativeValues {
 
     private func fault(inRoot root: String, before rest: ArraySlice<String>) -> Fault? {
         guard let assigned = outline.assignedNames, !assigned.contains(root) else { return nil }
-        let meant =
-            parameters.contains(root)
-            ? "request.params.\(root)"
-            : Subject.templateParts.contains(root)
-                ? "request.\(root)"
-                : Spelling.nearest(
-                    to: root, among: Self.roots + assigned.sorted() + (rest.isEmpty ? Template.Dialect.helperNames : [])
-                )
+        let starts = Subject.templateRoots + assigned.sorted() + (rest.isEmpty ? Template.Dialect.helperNames : [])
+        let meant: String? =
+            if parameters.contains(root) {
+                "request.params.\(root)"
+            } else if Subject.templateParts.contains(root) {
+                "request.\(root)"
+            } else {
+                Spelling.nearest(to: root, among: starts)
+            }
         return ("a value starts with request, state or an assigned name", meant.map { Self.joined($0, rest) })
     }
 
