@@ -30,7 +30,7 @@ import Testing
 
     @Test func aCheckOfNothingIsAWarning() throws {
         let result = try Folder().stubd("check", "--strict", "--format", "json")
-        let report = try JSON(parsing: ArraySlice(result.output.utf8))
+        let report = try result.json
         #expect(result.status == 1 && report.each("problems.*.message") == ["there is no manifest here"])
     }
 

@@ -88,7 +88,7 @@ import Testing
             "a.json": "[{\"path\": \"/a\", \"dely\": 1, \"status\": 1},\n{\"body\": \"no path\"}]",
             "b.json": "[1,,]", "c.json": ["id": "twin", "path": "/c"], "d.json": ["id": "twin", "path": "/d"],
         ]).stubd("check", "--format", "json")
-        let problems = try JSON(parsing: ArraySlice(result.output.utf8)).each("problems.*")
+        let problems = try result.json.each("problems.*")
         #expect(result.status == 1)
         #expect(
             problems.each("file") == ["stubs/a.json", "stubs/a.json", "stubs/a.json", "stubs/b.json", "stubs/d.json"])
@@ -112,8 +112,8 @@ import Testing
         ])
         let annotations = try folder.stubd("check", "bad.json", "--format=github").output
         #expect(annotations.hasPrefix("::error file=bad.json,line=1,col=16"))
-        let report = try folder.stubd("check", "good.json", "--format", "json").output
-        #expect(try JSON(parsing: ArraySlice(report.utf8)) == ["stubs": 2, "problems": []])
+        let report = try folder.stubd("check", "good.json", "--format", "json").json
+        #expect(report == ["stubs": 2, "problems": []])
         #expect(try folder.stubd("check", "good.json").output.contains("2 stubs"))
     }
 

@@ -5,8 +5,7 @@ import Testing
 
 @Suite(.blocking) struct SilentMistakeTests {
     private func problems(in folder: Folder, _ paths: String...) throws -> [String] {
-        let report = try folder.stubd(["check", "--format", "json"] + paths).output
-        return try JSON(parsing: ArraySlice(report.utf8)).each("problems.*").map {
+        try folder.stubd(["check", "--format", "json"] + paths).json.each("problems.*").map {
             $0.text("file") + ": " + $0.text("message")
         }
     }

@@ -79,7 +79,7 @@ import Testing
         program.send(SIGKILL)
         _ = try program.wait()
         // It may have been killed before the first file.
-        let report = try JSON(parsing: ArraySlice(folder.stubd("check", "--format", "json", "out").output.utf8))
+        let report = try folder.stubd("check", "--format", "json", "out").json
         #expect(report.each("problems.*.message").allSatisfy { $0 == "there is no manifest here" })
     }
 

@@ -1,4 +1,5 @@
 import Foundation
+import StubdJSON
 
 /// A running process, which is killed with this object at the latest.
 ///
@@ -9,6 +10,8 @@ package final class Program: Sendable {
         package let status: Int
         package let output: String
         package let errors: String
+
+        package var json: JSON { get throws { try JSON(parsing: ArraySlice(output.utf8)) } }
     }
 
     package let output: Output
